@@ -1,0 +1,5 @@
+"""`python -m biasvariance`."""
+
+from biasvariance.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""Results as people read them: SVG figures, HTML tables and plain text."""

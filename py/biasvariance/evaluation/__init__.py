@@ -1,0 +1,1 @@
+"""Ways to measure models: decompositions, splits, resampling and closed forms."""

@@ -1,0 +1,1 @@
+"""Models, each fitted to a whole batch of training sets at once."""

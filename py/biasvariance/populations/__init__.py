@@ -1,0 +1,1 @@
+"""Known truths that training sets are drawn from."""
