@@ -1,0 +1,1 @@
+"""The live page. The only Python that sees the browser."""

@@ -1,0 +1,85 @@
+"""Puts a result on the page, touching only what has changed."""
+
+import asyncio
+from collections.abc import Sequence
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from biasvariance.drawing import markup
+from biasvariance.drawing.svg import figure_svg
+from biasvariance.experiment.figure import Figure
+from biasvariance.experiment.result import Result, Table
+
+STAGE_FIGURES = 2
+ROWS_AT_ONCE = 40
+
+
+class Display:
+    """Fills the `data-part` elements under `root`."""
+
+    def __init__(self, root: Any) -> None:
+        self._parts = {part.dataset.part: part for part in root.querySelectorAll("[data-part]")}
+        self._tables: dict[str, Table] = {}
+        self._drawn: dict[tuple[str, int], str] = {}
+
+    def show_front(self, result: Result) -> None:
+        """What stands beside the controls, and so must keep up with a slider."""
+        self._show_figures("stage", result.figures[:STAGE_FIGURES])
+        self._parts["caption"].innerHTML = markup.caption_html(result)
+        self._parts["headline"].innerHTML = markup.quantities_html(result, headline=True)
+
+    def show_further_figures(self, result: Result) -> None:
+        self._show_figures("figures", result.figures[STAGE_FIGURES:])
+
+    async def show_rest(self, result: Result) -> None:
+        await asyncio.sleep(0)
+        self.show_further_figures(result)
+        self._parts["others"].innerHTML = markup.quantities_html(result, headline=False)
+        holder = self._parts["tables"]
+        if list(result.tables) != list(self._tables):
+            holder.innerHTML = "<section></section>" * len(result.tables)
+            self._tables = dict.fromkeys(result.tables, Table("", {}))
+        for index, (name, table) in enumerate(result.tables.items()):
+            if not _same_cells(table, self._tables[name]):
+                await _replace_table(holder.children.item(index), name, table)
+                self._tables[name] = table
+            _mark_row(holder.children.item(index), table.current)
+
+    def _show_figures(self, part: str, figures: Sequence[Figure]) -> None:
+        holder = self._parts[part]
+        if holder.childElementCount != len(figures):
+            holder.innerHTML = markup.figure_frame("", "") * len(figures)
+            self._drawn = {place: svg for place, svg in self._drawn.items() if place[0] != part}
+        plots = list(holder.querySelectorAll(".plot"))
+        # All sizes are read before anything is written, so that the page is laid out only once.
+        sizes = [(plot.clientWidth, plot.clientHeight) for plot in plots]
+        for index, (figure, plot, size) in enumerate(zip(figures, plots, sizes, strict=True)):
+            svg = figure_svg(figure, *(size if min(size) > 100 else markup.DEFAULT_SIZE))
+            if self._drawn.get((part, index)) != svg:
+                plot.innerHTML = self._drawn[part, index] = svg
+                plot.previousElementSibling.textContent = figure.title
+
+
+async def _replace_table(section: Any, name: str, table: Table) -> None:
+    rows, done = markup.rows_html(name, table), []
+    while some := list(islice(rows, ROWS_AT_ONCE)):
+        done += some
+        await asyncio.sleep(0)
+    section.outerHTML = markup.table_html(name, table, "".join(done))
+
+
+def _mark_row(section: Any, current: int | None) -> None:
+    if marked := section.querySelector("[aria-current]"):
+        marked.removeAttribute("aria-current")
+    if current is not None:
+        section.querySelector("tbody").rows.item(current).setAttribute("aria-current", "true")
+
+
+def _same_cells(one: Table, other: Table) -> bool:
+    def cells(table: Table) -> object:
+        columns = table.columns.items()
+        return table.title, [(n, c.label, np.asarray(c.values).tobytes()) for n, c in columns]
+
+    return cells(one) == cells(other)

@@ -1,0 +1,35 @@
+"""Writes the state into the URL, so that reload, back and forward all work."""
+
+import asyncio
+from time import monotonic
+
+from pyscript import window
+
+from biasvariance.experiment.address import Address
+
+LEAST_GAP = 0.35  # Seconds. Safari throws after 100 history updates in 30.
+
+
+class History:
+    def __init__(self) -> None:
+        self._written_at = -LEAST_GAP
+        self._gesture: object = None
+
+    async def record(self, address: Address, gesture: object) -> None:
+        """The changes of one `gesture`, such as a drag, make one step for the back button."""
+        before = window.location.hash
+        if before == str(address):
+            return
+        if (wait := self._written_at + LEAST_GAP - monotonic()) > 0:
+            await asyncio.sleep(wait)
+        if window.location.hash != before:
+            # A link was followed meanwhile, and its event is about to cancel this task.
+            await asyncio.Future()
+        write = (
+            window.history.replaceState if gesture is self._gesture else window.history.pushState
+        )
+        write(None, "", str(address))
+        self._written_at, self._gesture = monotonic(), gesture
+
+
+HISTORY = History()

@@ -1,0 +1,71 @@
+"""What the page expects of a view, and the plumbing that all views share."""
+
+import asyncio
+import traceback
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+from pyscript import document
+
+from biasvariance.errors import InputError
+from biasvariance.experiment.address import Address
+
+MAIN = document.querySelector("main")
+PROBLEM = document.getElementById("problem")
+
+
+class View:
+    """A view with nothing live in it. Subclasses override the events that they care about."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self._task: asyncio.Task[None] | None = None
+
+    def open(self, address: Address) -> None:
+        """The URL now names this view, for the first time or with another query."""
+        self.set_state("done")
+
+    def close(self) -> None:
+        self.cancel()
+
+    def on_input(self, element: Any, *, committed: bool) -> None:
+        """A control moved. It is `committed` once released, or once typing in it has ended."""
+
+    def on_action(self, action: str, element: Any) -> None:
+        """Something with a `data-action` was clicked."""
+
+    def on_resize(self) -> None:
+        pass
+
+    def set_state(self, state: str, problem: str = "") -> None:
+        PROBLEM.textContent, PROBLEM.hidden = problem, not problem
+        MAIN.dataset.state = state
+
+    def start(self, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
+        """Do `work` in place of whatever was under way, so that stale work never queues."""
+        self.cancel()
+        self.set_state("running")
+        self._task = asyncio.create_task(self._finish(work))
+
+    def cancel(self) -> None:
+        if self._task:
+            self._task.cancel()
+            self._task = None
+
+    def fail(self, error: Exception) -> None:
+        self.cancel()
+        if isinstance(error, InputError):
+            self.set_state("error", str(error))
+        else:
+            traceback.print_exception(error)
+            self.set_state(
+                "error", f"Something went wrong: {error!r}. Try other settings, or reload."
+            )
+
+    async def _finish(self, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
+        try:
+            await work()
+        except Exception as error:
+            self.fail(error)
+        else:
+            self.set_state("done")

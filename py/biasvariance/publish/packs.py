@@ -1,0 +1,102 @@
+"""Python for the browser, precompiled and packed so that start-up parses and unzips nothing.
+
+`python.pack` has the library files that the page imports, `more.pack` the rest of the standard
+library and numpy, and `app.pack` this package.
+"""
+
+import gzip
+import json
+import shutil
+import tempfile
+import zipfile
+from collections.abc import Iterable
+from pathlib import Path
+
+from biasvariance.publish import toolchain
+from biasvariance.sources import ASSETS, PACKAGE
+
+LIBRARY = "lib/python3.14"
+SITE_PACKAGES = f"{LIBRARY}/site-packages"
+SCRIPT = Path(__file__).with_name("in_pyodide.py")
+
+# What the page may import, beyond what Pyodide starts with.
+PAGE_IMPORTS = """
+    asyncio base64 bisect collections csv dataclasses functools heapq html inspect itertools json
+    math numpy numpy.ma numpy.random numpy.typing pathlib pyodide.code pyodide.ffi re shlex textwrap
+    traceback typing urllib.parse zlib
+"""
+# Never of use in the browser, even to a user's own model.
+LEFT_OUT = ("tests", "f2py", "_pyinstaller", "_examples", "pydoc_data", "_pyrepl", "xmlrpc")
+NOT_FOR_THE_BROWSER = ("publish", "web", "guide", "cli.py", "__main__.py", "__pycache__")
+STYLES = ("figure.css", "result.css")  # Exports and reports embed these.
+
+
+def compress(data: bytes) -> bytes:
+    return gzip.compress(data, mtime=0)
+
+
+def runtime_parts() -> dict[str, bytes]:
+    inputs = [*toolchain.npm_locks(), toolchain.WHEEL_LIST, SCRIPT, Path(__file__)]
+    folder = toolchain.cached("runtime", inputs, _make_runtime)
+    return {part.name: part.read_bytes() for part in sorted(folder.iterdir())}
+
+
+def app_pack() -> bytes:
+    with tempfile.TemporaryDirectory() as scratch:
+        root = Path(scratch, "root")
+        package = root / SITE_PACKAGES / PACKAGE.name
+        shutil.copytree(PACKAGE, package, ignore=shutil.ignore_patterns(*NOT_FOR_THE_BROWSER))
+        for text in package.glob("labs/*.md"):
+            text.write_bytes(b"")  # Only their names are read, to list the labs.
+        (package / "web" / "assets").mkdir(parents=True)
+        for name in STYLES:
+            shutil.copy(ASSETS / name, package / "web" / "assets")
+        _compile(root)
+        return _pack(root, _files(root))
+
+
+def _make_runtime(folder: Path) -> None:
+    modules = toolchain.node_folder() / "node_modules"
+    (folder / "python.wasm").write_bytes(
+        compress((modules / "pyodide/pyodide.asm.wasm").read_bytes())
+    )
+    with tempfile.TemporaryDirectory() as scratch:
+        root = Path(scratch, "root")
+        _extract(modules / "pyodide/python_stdlib.zip", root / LIBRARY)
+        _extract(toolchain.wheels()["numpy"], root / SITE_PACKAGES)
+        pyscript = root / SITE_PACKAGES / "pyscript"
+        shutil.copytree(modules / "@pyscript/core/src/stdlib/pyscript", pyscript)
+        Path(scratch, "imports.txt").write_text(PAGE_IMPORTS)
+        _compile(root)
+        used = Path(scratch, "used.txt").read_text().split()
+        needed = {root / name.lstrip("/").replace(".py", ".pyc") for name in used}
+        files = _files(root)
+        first = [file for file in files if file in needed or pyscript in file.parents]
+        (folder / "python.pack").write_bytes(_pack(root, first))
+        (folder / "more.pack").write_bytes(_pack(root, sorted(set(files) - set(first))))
+
+
+def _extract(archive: Path, folder: Path) -> None:
+    with zipfile.ZipFile(archive) as files:
+        wanted = [
+            name
+            for name in files.namelist()
+            if name.endswith((".py", ".so")) and not set(name.split("/")) & set(LEFT_OUT)
+        ]
+        files.extractall(folder, wanted)
+
+
+def _compile(root: Path) -> None:
+    shutil.copy(SCRIPT, root.parent / "script.py")
+    toolchain.node("in-pyodide.js", root.parent)
+
+
+def _files(root: Path) -> list[Path]:
+    return sorted(path for path in root.rglob("*") if path.is_file())
+
+
+def _pack(root: Path, files: Iterable[Path]) -> bytes:
+    """The format that assets/boot/pyodide.js unpacks."""
+    contents = {"/" + file.relative_to(root).as_posix(): file.read_bytes() for file in files}
+    index = json.dumps([[path, len(data)] for path, data in contents.items()])
+    return compress(b"".join([index.encode(), b"\n", *contents.values()]))

@@ -1,0 +1,50 @@
+"""Starting Chromium, and waiting for the page. Shared by the tests and the benchmarks."""
+
+import shutil
+import threading
+from contextlib import contextmanager
+
+from biasvariance.publish.serve import file_server
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+LAPTOP = {"width": 1366, "height": 768}
+PHONE = {"width": 390, "height": 844}
+PATIENCE = 120_000
+
+
+def system_chromium():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+def launch(playwright):
+    """The system's Chromium if there is one, and otherwise Playwright's own."""
+    return playwright.chromium.launch(executable_path=system_chromium(), args=QUIET)
+
+
+@contextmanager
+def hosted(folder):
+    with file_server(folder) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+def settle(page, expected="done"):
+    page.wait_for_selector('main:is([data-state="done"], [data-state="error"])', timeout=PATIENCE)
+    state = page.get_attribute("main", "data-state")
+    assert state == expected, page.locator(".fault:visible").all_inner_texts()
+
+
+def visit(page, fragment, expected="done", wait=True):
+    """Follow a link within the page, and wait for its result."""
+    page.evaluate(
+        """fragment => new Promise(arrived => {
+            if (location.hash === fragment) return arrived();
+            addEventListener("hashchange", arrived, { once: true });
+            location.hash = fragment;
+        }).then(() => {})""",
+        fragment,
+    )
+    if wait:
+        settle(page, expected)
