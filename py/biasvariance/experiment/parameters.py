@@ -176,6 +176,17 @@ class Choice(Parameter[str]):
         return super().describe() | {"choices": list(self.choices)}
 
 
+class Text(Parameter[str]):
+    """Free text, such as a column's name."""
+
+    @property
+    def allowed(self) -> str:
+        return "text"
+
+    def parse(self, given: object) -> str:
+        return str(given)
+
+
 class Seed(Whole):
     """A seed: its size means nothing, so it gets a box and no slider."""
 

@@ -1,0 +1,1 @@
+"""CSV files, spreadsheets, arrays and data frames, read into typed columns."""
