@@ -10,6 +10,7 @@ from biasvariance.tables.sheet import Field
 CONSTANT = "constant"
 IDENTIFIER = "an identifier"
 ROW_NUMBER = "a row number"
+LABELS = (IDENTIFIER, ROW_NUMBER)  # These name a row, and say nothing about it.
 
 # The whole name, or its last word after a space, an underscore or a capital.
 _IDENTIFYING_NAME = re.compile(

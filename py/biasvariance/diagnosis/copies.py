@@ -5,6 +5,7 @@ matches are normal, new cases will match too, and holding them out together woul
 thing. So rows count as copies only where far more match than chance explains.
 """
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -44,7 +45,7 @@ def find_copies(features: Sequence[Floats], target: Floats) -> Indices | None:
         return (_pairs(column) - matching) / (pairs - matching)
 
     # Taking the features as independent understates chance, so try them as one column too.
-    apart = np.prod([chance(codes(feature)) for feature in features])
+    apart = math.prod(chance(codes(feature)) for feature in features)
     expected = pairs * max(apart, chance(inputs)) * chance(codes(target))
     return rows if matching > BEYOND_CHANCE * expected else None
 
