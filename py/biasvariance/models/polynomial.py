@@ -38,8 +38,12 @@ class Root(NamedTuple):
 
 
 class PolynomialFits(NamedTuple):
-    """`weights` (⟨qₖ, y⟩) and `rss` have shape (degrees, sets); `basis` is (degrees, n, sets)."""
+    """`weights` (⟨qₖ, y⟩) and `rss` have shape (degrees, sets); `basis` is (degrees, n, sets).
 
+    `constant` is q₀. With counts, each row of `basis` is multiplied by the root of its count.
+    """
+
+    constant: Floats
     steps: list[Step]
     roots: list[Root]
     basis: Floats
@@ -60,7 +64,7 @@ class PolynomialFits(NamedTuple):
         (x − root)·p as a new array, which may have more rows; rows that an array lacks are zero.
         """
         newton = one
-        polynomials = [one * self.basis[0, 0]]
+        polynomials = [one * self.constant]
         fit = polynomials[0] * self.weights[0]
         yield fit
         for index, (from_newton, overlaps, scale) in enumerate(self.steps):
@@ -77,10 +81,16 @@ class PolynomialFits(NamedTuple):
 
 
 def fit_polynomials(
-    x: Floats, y: Floats, max_degree: int, *, evenly_spread: bool = False
+    x: Floats,
+    y: Floats,
+    max_degree: int,
+    *,
+    counts: Floats | None = None,
+    evenly_spread: bool = False,
 ) -> PolynomialFits:
     """Fit degrees 0 to `max_degree` to each column of `x` and `y`, both (n, sets).
 
+    `counts`, of the same shape, says how many times each point is in each set.
     A degree that a set's distinct inputs cannot support repeats the fit below it.
     `evenly_spread` promises inputs in [−1, 1] without outliers, clusters or ties, which allows the
     quicker candidate in the low degrees.
@@ -88,10 +98,15 @@ def fit_polynomials(
     n, sets = x.shape
     quick_steps = min(n // 3, int(2 * np.sqrt(n))) if evenly_spread else 0
     basis = np.empty((max_degree + 1, n, sets))
-    basis[0] = 1 / np.sqrt(n)
-    roots = _newton_polynomials(x, out=basis[1:]) if max_degree > quick_steps else []
+    root_counts = None if counts is None else np.sqrt(counts)
+    constant = 1 / np.sqrt(n if counts is None else counts.sum(axis=0))
+    basis[0] = constant
+    roots = newton_polynomials(x, basis[1:], root_counts) if max_degree > quick_steps else []
     weights, rss = np.empty((2, max_degree + 1, sets))
     residual = np.array(y, dtype=np.float64, order="C")
+    if root_counts is not None:
+        basis[0] *= root_counts
+        residual *= root_counts
     scratch = np.empty((n, sets))
     steps: list[Step] = []
 
@@ -111,31 +126,34 @@ def fit_polynomials(
                 np.multiply(x, basis[degree - 1], out=new)
             first = 0 if from_newton else max(degree - 2, 0)
             overlaps = [remove(earlier, new) for earlier in basis[first:degree]]
-            scale = _reciprocal(np.sqrt(inner(new, new)))
+            scale = reciprocal(np.sqrt(inner(new, new)))
             new *= scale
             steps.append(Step(from_newton, overlaps, scale))
         weights[degree] = remove(new, residual)
         rss[degree] = inner(residual, residual)
-    return PolynomialFits(steps, roots, basis, weights, rss)
+    return PolynomialFits(constant, steps, roots, basis, weights, rss)
 
 
-def _newton_polynomials(x: Floats, out: Floats) -> list[Root]:
-    """Fill `out` with degrees 1 and up at the inputs, each scaled to a largest size of 1."""
+def newton_polynomials(x: Floats, out: Floats, factors: Floats | None = None) -> list[Root]:
+    """Fill `out` with degrees 1 and up at the inputs, each scaled to a largest size of 1.
+
+    Each row is multiplied by its entry in `factors`. Where that is 0, the input plays no part.
+    """
     columns = np.arange(x.shape[1])
-    largest = x.argmax(axis=0)
-    previous: Floats | float = 1.0
+    largest = (x if factors is None else np.where(factors > 0, x, -np.inf)).argmax(axis=0)
+    previous = 1.0 if factors is None else factors
     roots = []
     for values in out:
         at = x[largest, columns]
         np.multiply(x - at, previous, out=values)
         largest = np.abs(values).argmax(axis=0)
-        scale = _reciprocal(values[largest, columns])
+        scale = reciprocal(values[largest, columns])
         values *= scale
         roots.append(Root(at, scale))
         previous = values
     return roots
 
 
-def _reciprocal(values: Floats) -> Floats:
-    """1 / values, with 0 for 0: a polynomial that vanishes at every input takes no part."""
+def reciprocal(values: Floats) -> Floats:
+    """1 / values, with 0 for 0: a column that vanishes at every input takes no part."""
     return 1 / np.where(values == 0, np.inf, values)

@@ -69,6 +69,11 @@ class CurvePopulation(NamedTuple):
                 x = self.curve.at(self._spread(shares[:, chosen]))
                 yield Sample(x, self.curve.f(x) + self.sigma * noise[:, chosen])
 
+    def test_points(self, count: int) -> tuple[Floats, Floats]:
+        """Evenly spaced inputs, and the curve at them."""
+        x = self.curve.midpoints(count)
+        return x, self.curve.f(x)
+
     def _spread(self, shares: Floats) -> Floats:
         if self.design == "uniform":
             return shares
