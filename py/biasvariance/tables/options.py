@@ -1,5 +1,6 @@
 """How to read a file. Each option is worked out from the file unless it is given."""
 
+from biasvariance.errors import InputError
 from biasvariance.experiment.parameters import Choice, Text
 from biasvariance.experiment.settings import Settings
 
@@ -49,3 +50,8 @@ class ReadOptions(Settings):
         "Date order",
         "How to read a date such as 01/02/03.",
     )
+
+    def check(self) -> None:
+        row = self.header_row.strip()
+        if row and not (row.isdecimal() and len(row) < 10):
+            raise InputError(f"header_row must be a row's number, or 0 for none, not “{row[:40]}”.")
