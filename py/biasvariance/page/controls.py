@@ -30,7 +30,7 @@ class Controls:
             element
             for _, kind, element in self._elements
             if (
-                element.value != element.defaultValue
+                element.valueAsNumber != float(element.defaultValue)
                 if kind in ("range", "number")
                 else not element.selectedOptions.item(0).defaultSelected
             )
