@@ -1,6 +1,8 @@
 // Shows the page at once, then starts PyScript, which runs biasvariance.page.app.
 import { showFault } from "./fault.js";
-import { importPart, partBytes } from "./parts.js";
+import { keepOffline } from "./offline.js";
+import { importPart, loadFailure, partBytes } from "./parts.js";
+import { bindShell } from "./shell.js";
 import { followHash } from "./views.js";
 
 async function startInterpreter() {
@@ -13,6 +15,12 @@ async function startInterpreter() {
   return startPython(wasm, packs);
 }
 
+// PyScript would ask for this module only later, and would not say what was wrong with it.
+function importInterpreter() {
+  const { interpreter } = JSON.parse(document.querySelector("[type=py]").getAttribute("config"));
+  return import(interpreter).catch((error) => Promise.reject(loadFailure(interpreter, error)));
+}
+
 async function start() {
   if (typeof WebAssembly !== "object" || typeof DecompressionStream !== "function") {
     throw new Error(
@@ -22,9 +30,11 @@ async function start() {
   }
   const python = startInterpreter();
   globalThis.biasvariance = { python, partBytes, showFault };
-  await Promise.all([python, importPart("pyscript.js")]);
+  await Promise.all([python, importInterpreter(), importPart("pyscript.js")]);
 }
 
 followHash();
+bindShell();
+keepOffline();
 addEventListener("unhandledrejection", (event) => showFault(event.reason));
 start().catch(showFault);

@@ -25,7 +25,8 @@ const bundles = {
   "boot.js": { entryPoints: [boot("main.js")], format: "iife" },
   "pyodide.js": { entryPoints: [boot("pyodide.js")], format: "esm" },
   "pyscript.js": {
-    entryPoints: ["./node_modules/@pyscript/core/src/core.js"],
+    entryPoints: [boot("pyscript.js")],
+    alias: { "@pyscript/core": "./node_modules/@pyscript/core/src/core.js" },
     format: "esm",
     plugins: [trimPyScript],
   },

@@ -9,6 +9,10 @@ from biasvariance.experiment.figure import Figure
 from biasvariance.experiment.result import Quantity, Result, Table, Value, json_value
 
 DEFAULT_SIZE = (480, 320)
+FIGURE_BUTTON = (
+    '<button type="button" data-action="figure" aria-label="Data and export of this figure">'
+    "Data</button>"
+)
 
 
 def data_html(name: str, value: Value, percent: bool = False) -> str:
@@ -33,21 +37,31 @@ def caption_html(result: Result) -> str:
     )
 
 
-def quantities_html(result: Result, *, headline: bool) -> str:
+def quantities_html(result: Result, *, headline: bool, pinned: Result | None = None) -> str:
     """The terms of a description list: the headline numbers, or all the others."""
+    before = pinned.quantities if pinned else {}
     return "".join(
-        f"<div><dt>{escape(q.label)}</dt><dd>{data_html(name, q.plain, q.percent)}</dd></div>"
+        f"<div><dt>{escape(q.label)}</dt><dd>{data_html(name, q.plain, q.percent)}</dd>"
+        f"{_pinned_html(before[name]) if name in before else ''}</div>"
         for name, q in result.quantities.items()
         if q.headline == headline
     )
 
 
-def figure_frame(title: str, svg: str) -> str:
-    return f'<figure><figcaption>{escape(title)}</figcaption><div class="plot">{svg}</div></figure>'
+def _pinned_html(quantity: Quantity) -> str:
+    return f'<dd class="was">pinned {rounded(quantity.plain, quantity.percent)}</dd>'
 
 
-def figure_html(figure: Figure, size: tuple[int, int] = DEFAULT_SIZE) -> str:
-    return figure_frame(figure.title, figure_svg(figure, *size))
+def figure_frame(title: str, svg: str, *, live: bool = False) -> str:
+    """A `live` figure is on the page, where it has a button for its data and exports."""
+    return (
+        f'<figure><figcaption>{escape(title)}</figcaption><div class="plot">{svg}</div>'
+        f"{FIGURE_BUTTON if live else ''}</figure>"
+    )
+
+
+def figure_html(figure: Figure, size: tuple[int, int] = DEFAULT_SIZE, *, live: bool = False) -> str:
+    return figure_frame(figure.title, figure_svg(figure, *size), live=live)
 
 
 def rows_html(name: str, table: Table) -> Iterator[str]:

@@ -40,14 +40,15 @@ class Axis(NamedTuple):
 class Line(NamedTuple):
     """One curve, or one per row of `y`. NaN breaks it. The label stands at its right end.
 
-    `faint` is for a crowd of curves; `thin` for a second line in the same role.
+    `faint` is for a crowd of curves; `thin` for a second line in the same role. The page
+    uses `pinned` for the lines of an earlier result.
     """
 
     x: ArrayLike
     y: ArrayLike
     role: Role
     label: str = ""
-    style: Literal["plain", "faint", "thin"] = "plain"
+    style: Literal["plain", "faint", "thin", "pinned"] = "plain"
 
 
 class Points(NamedTuple):

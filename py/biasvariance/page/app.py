@@ -10,6 +10,7 @@ from pyscript import when, window
 from biasvariance import labs
 from biasvariance.errors import InputError
 from biasvariance.experiment.address import Address
+from biasvariance.page.display import figure_at
 from biasvariance.page.view import MAIN, View
 from biasvariance.page.views.lab import LabView
 
@@ -41,7 +42,17 @@ def on_control(event: Any) -> None:
 
 def on_click(event: Any) -> None:
     if element := event.target.closest("[data-action]"):
-        current.on_action(element.dataset.action, element)
+        if element.dataset.action == "figure":
+            current.once_done(lambda: open_figure(element))
+        else:
+            current.on_action(element.dataset.action, element)
+
+
+def open_figure(button: Any) -> None:
+    from biasvariance.page.tools import exports
+
+    if figure := figure_at(button):
+        exports.show_figure(figure)
 
 
 def on_resize(_: Any) -> None:

@@ -3,17 +3,35 @@
 import asyncio
 from collections.abc import Sequence
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
+from weakref import WeakSet
 
 import numpy as np
+from pyscript import document, window
 
 from biasvariance.drawing import markup
 from biasvariance.drawing.svg import figure_svg
 from biasvariance.experiment.figure import Figure
 from biasvariance.experiment.result import Result, Table
 
+if TYPE_CHECKING:
+    from biasvariance.drawing.comparison import Pin
+
 STAGE_FIGURES = 2
 ROWS_AT_ONCE = 40
+
+_ROOT_STYLE = window.getComputedStyle(document.documentElement)
+_displays: WeakSet["Display"] = WeakSet()
+
+
+def figure_at(element: Any) -> Figure | None:
+    """The figure that is drawn around `element`."""
+    frame = element.closest("figure")
+    for display in _displays:
+        for holder, figures in display.showing.values():
+            if holder == frame.parentElement:
+                return figures[list(holder.children).index(frame)]
+    return None
 
 
 class Display:
@@ -23,12 +41,17 @@ class Display:
         self._parts = {part.dataset.part: part for part in root.querySelectorAll("[data-part]")}
         self._tables: dict[str, Table] = {}
         self._drawn: dict[tuple[str, int], str] = {}
+        self.showing: dict[str, tuple[Any, Sequence[Figure]]] = {}
+        self.pin: Pin | None = None
+        _displays.add(self)
 
     def show_front(self, result: Result) -> None:
         """What stands beside the controls, and so must keep up with a slider."""
         self._show_figures("stage", result.figures[:STAGE_FIGURES])
         self._parts["caption"].innerHTML = markup.caption_html(result)
-        self._parts["headline"].innerHTML = markup.quantities_html(result, headline=True)
+        self._parts["headline"].innerHTML = markup.quantities_html(
+            result, headline=True, pinned=self.pin.result if self.pin else None
+        )
 
     def show_further_figures(self, result: Result) -> None:
         self._show_figures("figures", result.figures[STAGE_FIGURES:])
@@ -49,12 +72,17 @@ class Display:
 
     def _show_figures(self, part: str, figures: Sequence[Figure]) -> None:
         holder = self._parts[part]
+        if self.pin:
+            figures = self.pin.behind(figures, first=0 if part == "stage" else STAGE_FIGURES)
+        self.showing[part] = holder, figures
         if holder.childElementCount != len(figures):
-            holder.innerHTML = markup.figure_frame("", "") * len(figures)
+            holder.innerHTML = markup.figure_frame("", "", live=True) * len(figures)
             self._drawn = {place: svg for place, svg in self._drawn.items() if place[0] != part}
         plots = list(holder.querySelectorAll(".plot"))
         # All sizes are read before anything is written, so that the page is laid out only once.
-        sizes = [(plot.clientWidth, plot.clientHeight) for plot in plots]
+        # Drawing smaller and stretching makes a figure's type grow with the page's.
+        zoom = float(_ROOT_STYLE.fontSize.removesuffix("px")) / 16
+        sizes = [(round(p.clientWidth / zoom), round(p.clientHeight / zoom)) for p in plots]
         for index, (figure, plot, size) in enumerate(zip(figures, plots, sizes, strict=True)):
             svg = figure_svg(figure, *(size if min(size) > 100 else markup.DEFAULT_SIZE))
             if self._drawn.get((part, index)) != svg:

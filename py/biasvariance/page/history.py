@@ -25,9 +25,9 @@ class History:
         if window.location.hash != before:
             # A link was followed meanwhile, and its event is about to cancel this task.
             await asyncio.Future()
-        write = (
-            window.history.replaceState if gesture is self._gesture else window.history.pushState
-        )
+        # A frame shares its history with the course page around it, whose back button must work.
+        replace = gesture is self._gesture or address.layout.get("view") == "embed"
+        write = window.history.replaceState if replace else window.history.pushState
         write(None, "", str(address))
         self._written_at, self._gesture = monotonic(), gesture
 

@@ -1,9 +1,12 @@
 """Runs simulations in slices short enough to keep the page smooth, and keeps the latest few."""
 
 import asyncio
+import math
 from collections.abc import Callable
 from time import monotonic
 from typing import Any
+
+from pyscript import window
 
 from biasvariance.experiment.lab import Lab
 from biasvariance.experiment.settings import Settings
@@ -11,6 +14,7 @@ from biasvariance.experiment.settings import Settings
 SLICE = 0.02  # Seconds of work between turns of the browser's event loop.
 REDRAW = 0.25  # Seconds between estimates, after the first.
 KEPT = 12
+REDUCED_MOTION = window.matchMedia("(prefers-reduced-motion: reduce)")
 
 _finished: dict[object, Any] = {}
 
@@ -44,7 +48,7 @@ async def study(
             if on_estimate and progress.estimate and progress.done < 1 and monotonic() > redraw_at:
                 await asyncio.sleep(0)
                 on_estimate(progress.estimate())
-                redraw_at = monotonic() + REDRAW
+                redraw_at = math.inf if REDUCED_MOTION.matches else monotonic() + REDRAW
             await asyncio.sleep(0)
             pause_at = monotonic() + SLICE
         assert progress.estimate

@@ -9,6 +9,7 @@ from pyscript import document
 
 from biasvariance.errors import InputError
 from biasvariance.experiment.address import Address
+from biasvariance.page.announcer import ANNOUNCER
 
 MAIN = document.querySelector("main")
 PROBLEM = document.getElementById("problem")
@@ -20,6 +21,7 @@ class View:
     def __init__(self, name: str) -> None:
         self.name = name
         self._task: asyncio.Task[None] | None = None
+        self._waiting: Callable[[], None] | None = None
 
     def open(self, address: Address) -> None:
         """The URL now names this view, for the first time or with another query."""
@@ -47,12 +49,22 @@ class View:
         self.set_state("running")
         self._task = asyncio.create_task(self._finish(work))
 
+    def once_done(self, action: Callable[[], None]) -> None:
+        """Act on the finished result, never on an estimate or after an error."""
+        if MAIN.dataset.state == "done":
+            action()
+        elif MAIN.dataset.state == "running":
+            self._waiting = action
+            ANNOUNCER.say("Waiting for the result.")
+
     def cancel(self) -> None:
+        ANNOUNCER.cancel()
         if self._task:
             self._task.cancel()
             self._task = None
 
     def fail(self, error: Exception) -> None:
+        self._waiting = None
         self.cancel()
         if isinstance(error, InputError):
             self.set_state("error", str(error))
@@ -65,7 +77,10 @@ class View:
     async def _finish(self, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
         try:
             await work()
+            self.set_state("done")
+            ANNOUNCER.read_once_settled(MAIN)
+            waiting, self._waiting = self._waiting, None
+            if waiting:
+                waiting()
         except Exception as error:
             self.fail(error)
-        else:
-            self.set_state("done")

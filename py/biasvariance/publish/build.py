@@ -11,11 +11,13 @@ from typing import NamedTuple
 
 from biasvariance.errors import InputError
 from biasvariance.publish import packs, toolchain
+from biasvariance.publish.offline import make_installable
+from biasvariance.publish.policy import policy
 from biasvariance.publish.views import TEMPLATES, View, views
 from biasvariance.sources import ASSETS, WEB
 
 SINGLE_FILE = "bias-variance-lab.html"
-STYLES = ("figure.css", "result.css", "page.css", "lab.css")
+STYLES = ("figure.css", "result.css", "page.css", "lab.css", "tools.css", "layouts.css")
 MEDIA_TYPES = {".js": "text/javascript", ".svg": "image/svg+xml", ".woff2": "font/woff2"}
 KATEX_FONT = re.compile(r"src:url\(fonts/([\w-]+\.woff2)\)[^;}]*")
 
@@ -31,16 +33,20 @@ class Page(NamedTuple):
     parts: Mapping[str, bytes]
 
 
-def build(out: Path) -> tuple[Path, Path]:
-    """Write the site and the single file into `out`, and return their paths."""
+def build(out: Path, *, installable: bool = True) -> tuple[Path, Path]:
+    """Write the site and the single file into `out`, and return their paths.
+
+    Browsers keep an `installable` site, and open their copy of it first.
+    """
     site, single_file = out / "site", out / SINGLE_FILE
     if site.exists() and any(site.iterdir()) and not (site / "lab-files").is_dir():
         raise InputError(f"{site} holds files that are not from a build. Choose another folder.")
     site.mkdir(parents=True, exist_ok=True)
     page = _assemble()
     inlined = {name: base64.b64encode(data).decode() for name, data in page.parts.items()}
-    single_file.write_text(_html(page, _data_url, parts={}, inlined=inlined), "utf-8")
-    _write_site(page, site)
+    single_file.write_bytes(_html(page, _data_url, parts={}, inlined=inlined))
+    _write_site(page, site, installable)
+    shutil.copy(single_file, site)
     return site, single_file
 
 
@@ -53,7 +59,7 @@ def _assemble() -> Page:
     return Page(views(bundled["packages"]), boot, parts)
 
 
-def _write_site(page: Page, site: Path) -> None:
+def _write_site(page: Page, site: Path, installable: bool) -> None:
     shutil.rmtree(site / "lab-files", ignore_errors=True)
     (site / "lab-files").mkdir()
 
@@ -64,33 +70,51 @@ def _write_site(page: Page, site: Path) -> None:
         return address
 
     # Not ".gz", which some hosts would inflate on the way.
-    parts = {name: link(f"{name}.bin", data) for name, data in page.parts.items()}
-    (site / "index.html").write_text(_html(page, link, parts=parts, inlined={}), "utf-8")
+    parts = {
+        name: {"address": link(f"{name}.bin", data), "size": len(data)}
+        for name, data in page.parts.items()
+    }
+    icon = link("icon.png", (ASSETS / "icon.png").read_bytes()) if installable else ""
+    (site / "index.html").write_bytes(_html(page, link, parts=parts, inlined={}, app_icon=icon))
     (site / ".nojekyll").touch()
+    if installable:
+        make_installable(site, icon)
 
 
 def _data_url(name: str, data: bytes) -> str:
     return f"data:{MEDIA_TYPES[Path(name).suffix]};base64,{base64.b64encode(data).decode()}"
 
 
-def _html(page: Page, link: Link, *, parts: Mapping[str, str], inlined: Mapping[str, str]) -> str:
+def _html(
+    page: Page,
+    link: Link,
+    *,
+    parts: Mapping[str, object],
+    inlined: Mapping[str, str],
+    app_icon: str = "",
+) -> bytes:
     config = tomllib.loads((WEB / "pyscript.toml").read_text("utf-8"))
     interpreter = link("interpreter.js", (ASSETS / "boot/interpreter.js").read_bytes())
     chapters: dict[str, list[View]] = {}
     for view in page.views:
         if view.chapter:
             chapters.setdefault(view.chapter, []).append(view)
-    return TEMPLATES.get_template("index.html").render(
+    import_map = json.dumps({"imports": {config["interpreter"]: interpreter}})
+    html = TEMPLATES.get_template("index.html").render(
+        policy=policy([import_map, page.boot], hosted=bool(parts)),
+        app_icon=app_icon,
+        single_file=SINGLE_FILE if parts else "",
         views=page.views,
         chapters=chapters,
         icon=_data_url("icon.svg", (ASSETS / "icon.svg").read_bytes()),
         style=_style(link),
-        import_map=json.dumps({"imports": {config["interpreter"]: interpreter}}),
+        import_map=import_map,
         pyscript_config=json.dumps(config),
         boot=page.boot,
         parts=parts,
         inlined=inlined,
     )
+    return html.encode()
 
 
 def _style(link: Link) -> str:

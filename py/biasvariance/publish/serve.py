@@ -28,7 +28,7 @@ def file_server(folder: Path, port: int = 0) -> ThreadingHTTPServer:
 def serve(port: int, *, open_browser: bool) -> None:
     # Only the slow parts of a build are cached, so what is served is always the installed code.
     with tempfile.TemporaryDirectory() as out, file_server(Path(out, "site"), port) as server:
-        build(Path(out))
+        build(Path(out), installable=False)
         address = f"http://127.0.0.1:{server.server_port}/"
         print(f"The lab is at {address} (Ctrl+C stops it)", flush=True)
         if open_browser:

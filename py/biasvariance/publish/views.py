@@ -37,6 +37,7 @@ def views(npm_folders: Iterable[str]) -> list[View]:
     """In reading order. The first is what an address without a fragment opens."""
     drafts = [
         *map(_lab_view, labs.texts()),
+        _page("check", "Check this device", "", labs=labs.load_all()),
         _page("licences", "Licences", "", notices=notices(npm_folders)),
     ]
     typeset = prose.typeset([view.html for view in drafts])

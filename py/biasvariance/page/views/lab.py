@@ -1,5 +1,6 @@
 """A live lab: controls and the URL give settings, and settings give a result on the page."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from biasvariance import labs
@@ -26,8 +27,9 @@ class LabView(View):
         super().__init__(name)
         self.lab = labs.load(name)
         self.settings: Settings = self.lab.settings.parse({})
+        self.layout: Mapping[str, str] = {}
         self._controls = controls.Controls(MAIN)
-        self._display = Display(MAIN)
+        self.display = Display(MAIN)
         self._progress = MAIN.querySelector("progress")
         self._moved_early = [controls.read(e, self.settings) for e in self._controls.touched()]
         self._gesture: Gesture | None = None  # None while the settings are those of the URL.
@@ -38,6 +40,11 @@ class LabView(View):
     def open(self, address: Address) -> None:
         self._gesture, self._released = None, True
         settings = self.lab.settings.parse(address.query)
+        if address.layout or self.layout:
+            from biasvariance.page.tools import layouts
+
+            self.layout = address.layout
+            layouts.arrange(self, settings)
         while self._moved_early:
             name, value = self._moved_early.pop()
             self._gesture, settings = Gesture(name, settings), settings.moved(name, value)
@@ -70,15 +77,31 @@ class LabView(View):
             self._apply(settings, typing_in=element if typing else None)
 
     def on_action(self, action: str, element: Any) -> None:
-        self._gesture, self._released = Gesture(action, self.settings), True
+        values = self.settings.values
         if action == "resample":
-            self._apply(self.settings.moved("seed", (self.settings.values["seed"] + 1) % 2**32))
+            self._jump(action, self.settings.moved("seed", (values["seed"] + 1) % 2**32))
         elif action == "reset":
-            self._apply(self.lab.settings.parse({}))
+            hidden = self.layout.get("hide", "").split(",")
+            self._jump(
+                action, self.lab.settings.parse({n: values[n] for n in values if n in hidden})
+            )
+        else:
+            from biasvariance.page.tools import actions
+
+            actions.perform(action, self, element)
 
     def on_resize(self) -> None:
         if self._estimate is not None:
-            self._display.show_further_figures(self._draw(self._estimate))
+            self.display.show_further_figures(self._draw(self._estimate))
+
+    def result(self) -> Result:
+        """The finished result. Ask for it through `once_done`."""
+        result: Result = self.lab.present(self.settings, self._estimate)
+        return result
+
+    def _jump(self, action: str, settings: Settings) -> None:
+        self._gesture, self._released = Gesture(action, self.settings), True
+        self._apply(settings)
 
     def _apply(self, settings: Settings, typing_in: Any = None) -> None:
         same_study = studies.key(self.lab, settings) == studies.key(self.lab, self.settings)
@@ -99,7 +122,7 @@ class LabView(View):
     def _draw(self, study: Any) -> Result:
         self._estimate = study
         result: Result = self.lab.present(self.settings, study)
-        self._display.show_front(result)
+        self.display.show_front(result)
         return result
 
     def _show_progress(self, done: float) -> None:
@@ -113,6 +136,7 @@ class LabView(View):
 
     async def _complete(self, result: Result) -> None:
         self._show_progress(1)
-        await self._display.show_rest(result)
+        await self.display.show_rest(result)
         if self._gesture:
-            await HISTORY.record(Address(self.name, self.settings.changed), self._gesture)
+            address = Address(self.name, self.settings.changed, self.layout)
+            await HISTORY.record(address, self._gesture)
