@@ -7,7 +7,7 @@
 - A K above the number of training rows uses them all.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -33,7 +33,7 @@ def knn_path(training: Training, at: Floats, knobs: Floats, *, standardise: bool
     # Scaling a lone input cannot reorder its neighbours, so its resamples can share an ordering.
     shared = x.shape[-1] == at.shape[-1] == 1 and (features == 1 or not standardise)
     predictions = np.empty((len(ks), len(at), sets))
-    for block in _blocks(len(at), BLOCK_NEIGHBOURS // int(ks.max())):
+    for block in blocks(len(at), BLOCK_NEIGHBOURS // int(ks.max())):
         ordering = _Ordering(x[..., 0], at[block, :, 0]) if shared else None
         for index in range(sets):
             own_x, own_at = x[..., index % x.shape[-1]], at[block, :, index % at.shape[-1]]
@@ -60,14 +60,14 @@ def knn_left_out(x: Floats, y: Floats, knobs: Floats, classes: int = 0) -> Float
     x, y = x[order], y[order]
     scales, columns = _left_out_scales(x), np.ascontiguousarray(x.T)
     predictions = np.empty((len(ks), n))
-    for block in _blocks(n, BLOCK_NEIGHBOURS // most):
+    for block in blocks(n, BLOCK_NEIGHBOURS // most):
         rows = np.arange(n)[block]
         neighbours = np.empty((len(rows), most), dtype=np.intp)
-        for part in _blocks(len(rows), BLOCK_PAIRS // n):
+        for part in blocks(len(rows), BLOCK_PAIRS // n):
             own = rows[part]
             distances = squared_distances(columns, x[own], scales[own])
             distances[np.arange(len(own)), own] = np.inf
-            neighbours[part] = nearest(distances, most)
+            neighbours[part] = _nearest(distances, most)
         predictions[:, order[block]] = _combine(y[neighbours.T], ks, classes)
     return predictions
 
@@ -88,23 +88,35 @@ def squared_distances(columns: Floats, at: Floats, scales: Floats | None = None)
     return total
 
 
-def nearest(distances: Floats, count: int) -> Indices:
-    """The places of the `count` least along the last axis, least first. Overwrites `distances`.
+def nearest_in_prefixes(distances: Floats, count: int, sizes: Sequence[int]) -> Indices:
+    """The places of each row's `count` least `distances`, least first, among its first `size`.
 
+    Returns (sizes, m, count), for rising sizes of at least `count`. Overwrites `distances`.
     Positive floats sort as their bits do, so each can carry its place in its lowest bits. That
     settles ties, and a plain sort is several times quicker than a stable `argsort`.
     """
-    n = distances.shape[-1]
+    m, n = distances.shape
     low = (1 << max(ROW_BITS, n.bit_length())) - 1
     keys = distances.view(np.int64)
     keys += low // 2  # Round, for cutting would part 1 from 0.999….
     keys &= ~low
     keys |= np.arange(n, dtype=np.int64)
-    if 2 * count < n:
-        keys.partition(count - 1)
-        keys = keys[..., :count]
-    keys.sort()
-    return (keys[..., :count] & low).astype(np.intp)
+    least, start = np.empty((len(sizes), m, count), dtype=np.int64), 0
+    for found, size in zip(least, sizes, strict=True):
+        if size - start > count:
+            keys[:, start:size].partition(count - 1)
+        found[:] = keys[:, start : start + count]
+        # Only these can be among the least of a longer prefix, so they move up to join the rest.
+        start = size - count
+        keys[:, start:size] = found
+    least.sort()
+    return (least & low).astype(np.intp)
+
+
+def _nearest(distances: Floats, count: int) -> Indices:
+    n = distances.shape[1]
+    rows: Indices = nearest_in_prefixes(distances, min(count, n), [n])[0]
+    return rows
 
 
 class _Ordering:
@@ -128,9 +140,9 @@ class _Ordering:
     def _extend(self, count: int) -> None:
         n = self._columns.shape[1]
         if min(count, n) > self._rows.shape[1]:
-            parts = (self._at[block] for block in _blocks(len(self._at), BLOCK_PAIRS // n))
+            parts = (self._at[block] for block in blocks(len(self._at), BLOCK_PAIRS // n))
             self._rows = np.vstack(
-                [nearest(squared_distances(self._columns, part), count) for part in parts]
+                [_nearest(squared_distances(self._columns, part), count) for part in parts]
             )
 
 
@@ -191,6 +203,6 @@ def _tie_order(n: int) -> Indices:
     return np.argsort(stream(0, "neighbour ties").random(n), kind="stable")
 
 
-def _blocks(count: int, size: int) -> Iterator[slice]:
+def blocks(count: int, size: int) -> Iterator[slice]:
     size = max(size, 1)
     return (slice(start, start + size) for start in range(0, count, size))
