@@ -35,8 +35,13 @@ def test_the_textbook_mixture_gives_its_published_figures():
     centres, x, at = (np.column_stack([t["x1"], t["x2"]]) for t in (means, points, grid))
     mixture, second = Mixture(centres.reshape(2, 10, 2), 0.2), points["y"] == 1
     published = reference.answers()
-    assert mixture.bayes_error() == pytest.approx(published["esl_bayes_error"]["value"], abs=5e-4)
-    assert 1 / (1 + np.exp(-mixture.log_odds(at))) == pytest.approx(grid["prob"], abs=1e-9)
+    p = 1 / (1 + np.exp(-mixture.log_odds(at)))
+    assert p == pytest.approx(grid["prob"], abs=1e-12)
+    on_lattice = grid["marginal"] @ np.minimum(p, 1 - p)
+    assert on_lattice == pytest.approx(published["esl_bayes_error"]["value"], abs=5e-4)
+    # The book's lattice leaves out 1.3% of the population, where the classes hardly mix.
+    covered = np.exp(-((at[:, None] - centres) ** 2).sum(axis=-1) / 0.4).sum() * 0.005 / (8 * np.pi)
+    assert mixture.bayes_error() == pytest.approx(covered * on_lattice, abs=5e-4)
     says = TwoClassNeighbours(x, second, 10).says_second(queries(x))[:, decider(15)]
     assert np.mean(says != second) == published["esl_train_error"]["knn15"]
 

@@ -67,7 +67,7 @@ def knn_left_out(x: Floats, y: Floats, knobs: Floats, classes: int = 0) -> Float
             own = rows[part]
             distances = squared_distances(columns, x[own], scales[own])
             distances[np.arange(len(own)), own] = np.inf
-            neighbours[part] = _nearest(distances, most)
+            neighbours[part] = nearest(distances, most)
         predictions[:, order[block]] = _combine(y[neighbours.T], ks, classes)
     return predictions
 
@@ -113,10 +113,10 @@ def nearest_in_prefixes(distances: Floats, count: int, sizes: Sequence[int]) -> 
     return (least & low).astype(np.intp)
 
 
-def _nearest(distances: Floats, count: int) -> Indices:
-    n = distances.shape[1]
-    rows: Indices = nearest_in_prefixes(distances, min(count, n), [n])[0]
-    return rows
+def nearest(distances: Floats, count: int) -> Indices:
+    """The places of the `count` least along the last axis, least first. Overwrites `distances`."""
+    *others, n = distances.shape
+    return nearest_in_prefixes(distances.reshape(-1, n), min(count, n), [n]).reshape(*others, -1)
 
 
 class _Ordering:
@@ -142,7 +142,7 @@ class _Ordering:
         if min(count, n) > self._rows.shape[1]:
             parts = (self._at[block] for block in blocks(len(self._at), BLOCK_PAIRS // n))
             self._rows = np.vstack(
-                [_nearest(squared_distances(self._columns, part), count) for part in parts]
+                [nearest(squared_distances(self._columns, part), count) for part in parts]
             )
 
 
