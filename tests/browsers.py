@@ -10,6 +10,20 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 LAPTOP = {"width": 1366, "height": 768}
 PHONE = {"width": 390, "height": 844}
 PATIENCE = 120_000
+SETTLED = """patience => new Promise(resolve => {
+    const main = document.querySelector("main");
+    const finish = () => {
+        observer.disconnect();
+        clearTimeout(timer);
+        const faults = document.querySelectorAll(".fault:not([hidden])");
+        resolve([main.dataset.state, [...faults].map(fault => fault.textContent)]);
+    };
+    const look = () => ["done", "error"].includes(main.dataset.state) && finish();
+    const observer = new MutationObserver(look);
+    const timer = setTimeout(finish, patience);
+    observer.observe(main, { attributeFilter: ["data-state"] });
+    look();
+})"""
 
 
 def system_chromium():
@@ -31,9 +45,8 @@ def hosted(folder):
 
 
 def settle(page, expected="done"):
-    page.wait_for_selector('main:is([data-state="done"], [data-state="error"])', timeout=PATIENCE)
-    state = page.get_attribute("main", "data-state")
-    assert state == expected, page.locator(".fault:visible").all_inner_texts()
+    state, faults = page.evaluate(SETTLED, PATIENCE)
+    assert state == expected, faults
 
 
 def visit(page, fragment, expected="done", wait=True):

@@ -2,6 +2,7 @@
 
 import math
 from decimal import Decimal
+from functools import lru_cache
 
 from biasvariance import labs
 from biasvariance.experiment.address import Address
@@ -23,6 +24,7 @@ def named_numbers(report):
     return report.numbers | cells
 
 
+@lru_cache(64)
 def on_cpython(fragment):
     address = Address.parse(fragment)
     return named_numbers(labs.run(address.view, **address.query))
@@ -48,3 +50,8 @@ def assert_same_numbers(rendered, expected, where=""):
         else:
             symbol = "–" if math.isnan(wanted) else "∞" if wanted > 0 else "-∞"
             assert (full, text) == ("null", symbol), (where, name)
+
+
+def assert_matches_url(page):
+    fragment = page.evaluate("location.hash")
+    assert_same_numbers(page.evaluate(READ_NUMBERS), on_cpython(fragment), fragment)

@@ -2,8 +2,8 @@
 
 import pytest
 
-import parity
 from browsers import settle, visit
+from parity import assert_matches_url
 
 COUNT_RUNS = """async () => (await biasvariance.python).runPython(`
 from biasvariance.page import app
@@ -21,11 +21,6 @@ RUNS = "async () => (await biasvariance.python).runPython('runs').toJs()"
 def open_afresh(page, fragment):
     visit(page, "#licences")
     visit(page, fragment)
-
-
-def assert_matches_url(page):
-    expected = parity.on_cpython(page.evaluate("location.hash"))
-    parity.assert_same_numbers(page.evaluate(parity.READ_NUMBERS), expected)
 
 
 def test_the_degree_slider_recomputes_nothing(page):
