@@ -90,6 +90,13 @@ def test_every_way_of_saving_gives_the_clean_table(way):
     assert contents(read(SAVED[way])) == CLEAN
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("word", ["Preis_€", "é", "£", "µg/m³", "Temp_°C", "“x”"])
+def test_one_accent_far_down_the_file_is_decoded(word, encoding):
+    text = "x,y\n" + f"1,{'a' * 1000}\n" * 300 + f"2,{word}\n"
+    assert set(read(text.encode(encoding)).field("y").levels) == {"a" * 1000, word}
+
+
 def test_what_was_skipped_is_said():
     assert read("Survey\n\n" + saved() + "Total,1,\nEnd\n").notes == [
         "Skipped row 1: a title or notes above the table.",

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from charset_normalizer import from_bytes
+import chardet
 
 from biasvariance.errors import InputError
 from biasvariance.tables import limits
@@ -14,8 +14,9 @@ from biasvariance.tables.cells import JOINT, Grid, Row, is_value
 from biasvariance.tables.options import DELIMITERS, ReadOptions
 from biasvariance.tables.sheet import quoted
 
-# What spreadsheets save. Among all the encodings there are, a few accents are too little to go by.
-ENCODINGS = "utf_8 utf_16 utf_16_le utf_16_be utf_32 cp1252 cp1251 cp932 gb18030 cp949 big5"
+# A table has too few accents to tell one national code page from another, so only the commonest is
+# tried, and a note says so.
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 OTHER_FORMAT = re.compile(r'\s*(?:%PDF|\{\\rtf|<[?!]\w|<html|<table|\{\s*"|\[\s*[\[{])', re.I)
@@ -23,7 +24,13 @@ SAMPLE_LINES = 200
 
 
 def text_grid(data: bytes, options: ReadOptions) -> Grid:
-    text = _decoded(data, options.encoding).removeprefix("\ufeff").replace(JOINT, "").rstrip("\x1a")
+    encoding = options.encoding.strip() or _encoding(data)
+    try:
+        text = data.decode(encoding).removeprefix("\ufeff").replace(JOINT, "").rstrip("\x1a")
+    except (LookupError, ValueError) as error:
+        raise InputError(
+            f"The encoding {quoted(encoding)} does not fit ({error}). Name another (--encoding)."
+        ) from None
     if OTHER_FORMAT.match(text):
         raise InputError("This is JSON, HTML, XML or a document. Save the table as CSV or .xlsx.")
     # Rows are counted as they are read. This spares splitting a file that is far past the limit.
@@ -33,22 +40,25 @@ def text_grid(data: bytes, options: ReadOptions) -> Grid:
     if hint:
         lines[0] = "\n"
     delimiter = DELIMITERS.get(options.delimiter) or (hint[1] if hint else _delimiter(lines))
-    return Grid(_rows(lines, delimiter), delimiter)
+    guessed = encoding == "cp1252" and not options.encoding and not text.isascii()
+    notes = ["Read as Western European text. If letters look wrong, set --encoding."] * guessed
+    return Grid(_rows(lines, delimiter), delimiter, notes)
 
 
-def _decoded(data: bytes, encoding: str) -> str:
-    if encoding:
-        try:
-            return data.decode(encoding)
-        except (LookupError, ValueError) as error:
-            raise InputError(f"The encoding {quoted(encoding)} does not fit: {error}.") from None
-    match = from_bytes(data, cp_isolation=ENCODINGS.split(), preemptive_behaviour=False).best()
-    if match is None:
+def _encoding(data: bytes) -> str:
+    encoding = chardet.detect(
+        data,
+        max_bytes=len(data) + 1,
+        include_encodings=ENCODINGS,
+        no_match_encoding="utf-8",
+        compat_names=False,
+    )["encoding"]
+    if encoding is None:
         raise InputError(
             "This is neither a spreadsheet nor text in a common encoding. "
             "If it is text, name its encoding (--encoding)."
         )
-    return str(match)
+    return encoding
 
 
 def _delimiter(lines: Sequence[str]) -> str:
