@@ -8,9 +8,11 @@ from biasvariance.arrays import Floats
 from biasvariance.tables.sheet import Field
 
 CONSTANT = "constant"
+EMPTY = "empty"
 IDENTIFIER = "an identifier"
 ROW_NUMBER = "a row number"
 LABELS = (IDENTIFIER, ROW_NUMBER)  # These name a row, and say nothing about it.
+USELESS = (CONSTANT, EMPTY)
 
 # The whole name, or its last word after a space, an underscore or a capital.
 _IDENTIFYING_NAME = re.compile(
@@ -37,7 +39,7 @@ def unfit_reason(field: Field, values: Floats) -> str:
     known = values[~np.isnan(values)]
     distinct = np.unique(known)
     if not len(known):
-        return "empty"
+        return EMPTY
     if len(distinct) == 1 and (len(known) == len(values) or not is_categorical(field)):
         return CONSTANT
     whole = field.kind == "number" and bool((distinct == np.rint(distinct)).all())

@@ -1,5 +1,6 @@
 """Which rows each fit learns from, and which it is scored on."""
 
+import math
 from itertools import combinations
 from typing import NamedTuple
 
@@ -7,8 +8,10 @@ import numpy as np
 
 from biasvariance.arrays import Indices
 from biasvariance.diagnosis.problem import Problem
+from biasvariance.evaluation.resampling import assign_folds
 
 NESTED_FOLDS = 5
+MOST_SCORED = 20_000
 MOST_BALANCED = 2000  # Groups. More than this even out by themselves.
 
 
@@ -22,16 +25,22 @@ class Split(NamedTuple):
 class Folds(NamedTuple):
     """`blocks` gives each row's block. Each of the `outer` splits holds out one block.
 
+    `samples` has the rows of each block that are scored: all of them, unless the table is large.
+
     `choosers` maps a block to the (split, block) scores that may choose the model for it. None of
     them has seen that block, either in fitting or in scoring.
     """
 
     blocks: Indices
+    samples: list[Indices]
     outer: list[Split]
     choosers: dict[int, list[tuple[Split, int]]]
 
     def rows(self, blocks: tuple[int, ...]) -> Indices:
         return np.flatnonzero(np.isin(self.blocks, blocks))
+
+    def scored(self, blocks: tuple[int, ...]) -> Indices:
+        return np.concatenate([self.samples[block] for block in blocks])
 
     @property
     def nested(self) -> list[Split]:
@@ -43,7 +52,7 @@ class Folds(NamedTuple):
 def make_folds(problem: Problem, count: int, *, nested: bool = False) -> Folds:
     """There are fewer than `count` folds if there are too few rows, groups or times for them."""
     if problem.times is not None:
-        return _forwards(time_blocks(problem.times, count + 1))
+        return _forwards(problem, time_blocks(problem.times, count + 1))
     count = min(count, problem.unit_count)
 
     def without(*held: int) -> Split:
@@ -54,7 +63,8 @@ def make_folds(problem: Problem, count: int, *, nested: bool = False) -> Folds:
     for a, b in combinations(range(count if nested else 0), 2):
         choosers.setdefault(a, []).append((without(a, b), b))
         choosers.setdefault(b, []).append((without(a, b), a))
-    return Folds(_deal(problem, count), [without(block) for block in range(count)], choosers)
+    blocks = _deal(problem, count)
+    return Folds(blocks, _samples(problem, blocks), [without(b) for b in range(count)], choosers)
 
 
 def time_blocks(times: Indices, count: int) -> Indices:
@@ -69,24 +79,29 @@ def time_blocks(times: Indices, count: int) -> Indices:
     return np.searchsorted(starts, times, side="right")
 
 
-def _forwards(blocks: Indices) -> Folds:
+def _samples(problem: Problem, blocks: Indices) -> list[Indices]:
+    share = min(MOST_SCORED / len(blocks), 1)
+    members = (np.flatnonzero(blocks == block) for block in range(int(blocks.max()) + 1))
+    return [problem.thinned(rows, math.ceil(share * len(rows))) for rows in members]
+
+
+def _forwards(problem: Problem, blocks: Indices) -> Folds:
     outer = [Split(tuple(range(block)), (block,)) for block in range(1, int(blocks.max()) + 1)]
     choosers = {
         outer[index].test[0]: [(earlier, earlier.test[0]) for earlier in outer[:index]]
         for index in range(1, len(outer))
     }
-    return Folds(blocks, outer, choosers)
+    return Folds(blocks, _samples(problem, blocks), outer, choosers)
 
 
 def _deal(problem: Problem, count: int) -> Indices:
     """Share out the units so that the folds are alike in size and in their classes."""
     units, total = problem.units, problem.unit_count
+    if problem.copies or total == len(units) or total > MOST_BALANCED:
+        strata = problem.y if problem.classes else None
+        return assign_folds(len(units), count, problem.seed, strata=strata, groups=units)
     labels = problem.y.astype(np.intp) if problem.classes else np.zeros_like(units)
     sizes, folds = np.bincount(units), np.empty(total, dtype=np.intp)
-    if problem.copies or total == len(units) or total > MOST_BALANCED:
-        first = np.unique(units, return_index=True)[1]
-        folds[np.lexsort((-sizes, labels[first]))] = np.arange(total) % count
-        return folds[units]
     shares = np.zeros((total, max(problem.classes, 1)))
     np.add.at(shares, (units, labels), 1)
     shares /= shares.sum(axis=0)

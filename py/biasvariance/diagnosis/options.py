@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterable
 
 from biasvariance.errors import InputError
+from biasvariance.experiment import common
 from biasvariance.experiment.parameters import Choice, Parameter, Seed, Text, Whole
 from biasvariance.experiment.settings import Settings
 
@@ -149,3 +150,14 @@ class DiagnosisOptions(Settings):
             raise InputError("Give groups or time, not both: rows are held out by one of them.")
         if self.time and self.cv == "loo":
             raise InputError("Leaving one row out would learn from later rows. Give cv a number.")
+
+
+class PopulationOptions(Settings):
+    """What can be asked of a decomposition on a known population."""
+
+    n = common.n(30, 2, 100_000)
+    sigma = common.sigma(high=1e6)
+    sets = common.sets(200, 100_000)
+    current = DiagnosisOptions.current
+    grid = DiagnosisOptions.grid
+    seed = Seed()

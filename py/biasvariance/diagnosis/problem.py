@@ -37,6 +37,7 @@ class Problem(NamedTuple):
     units: Indices
     times: Indices | None
     copies: int
+    seed: int
 
     @property
     def unit_count(self) -> int:
@@ -83,6 +84,7 @@ def prepare(sheet: Sheet, selection: Selection, options: DiagnosisOptions) -> Pr
         units=units,
         times=codes(split[0][order]) if options.time else None,
         copies=0 if options.groups else len(used) - int(units.max()) - 1,
+        seed=options.seed,
     )
     _check_units(problem, selection)
     return problem
@@ -109,6 +111,11 @@ def _feature(field: Field, values: Floats) -> Feature:
 def _copies(
     sheet: Sheet, selection: Selection, rule: str, features: list[Floats], target: Floats
 ) -> Indices | None:
+    # A copy may have been given a new identifier.
+    named = [columns.has_identifying_name(field) for field in selection.features]
+    features = [
+        values for values, skip in zip(features, named, strict=True) if not skip
+    ] or features
     if rule != "auto":
         return patterns([*features, target]) if rule == "together" else None
     if (found := find_copies(features, target)) is not None:

@@ -100,7 +100,7 @@ def _features(
         return offered, {}
     reasons = {field.name: columns.unfit_reason(field, field.values[used]) for field in offered}
     if named:
-        reasons = {name: why for name, why in reasons.items() if why in (columns.CONSTANT, "empty")}
+        reasons = {name: why for name, why in reasons.items() if why in columns.USELESS}
     features = [field.checked() for field in offered if not reasons.get(field.name)]
     for field in offered:
         if not columns.has_identifying_name(field):

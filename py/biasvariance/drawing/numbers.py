@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 
 from biasvariance.experiment.result import Quantity, Value
 
-CITATION = re.compile(r"\{(\w+)\}")
+CITATION = re.compile(r"\{\{|\{(\w+)\}")
 
 
 def rounded(value: Value, percent: bool = False) -> str:
@@ -28,14 +28,21 @@ def rounded(value: Value, percent: bool = False) -> str:
     return f"{digits}e{int(exponent)}"
 
 
+def literal(text: str) -> str:
+    """A user's text, made safe to put in prose: nothing in it is read as a citation."""
+    return text.replace("{", "{{")
+
+
 def cite(
     prose: str,
     quantities: Mapping[str, Quantity],
     show: Callable[[str, float, bool], str] = lambda _, value, percent: rounded(value, percent),
 ) -> str:
-    """Replace each `{name}` of a quantity. Other braces, such as in users' text, are left alone."""
+    """Replace each `{name}` of a quantity. `{{` stands for `{`; other braces are left alone."""
 
     def citation(match: re.Match[str]) -> str:
+        if match[1] is None:
+            return "{"
         quantity = quantities.get(match[1])
         return show(match[1], quantity.plain, quantity.percent) if quantity else match[0]
 

@@ -1,6 +1,7 @@
 """A finished run as Python and the command line hand it over."""
 
 from collections.abc import Mapping
+from html import escape
 from typing import Any
 
 from biasvariance.drawing import markup
@@ -8,6 +9,14 @@ from biasvariance.drawing.numbers import cite
 from biasvariance.drawing.text import result_text
 from biasvariance.experiment.result import Result, Value, json_value
 from biasvariance.sources import ASSETS
+
+UNSET: tuple[object, ...] = (None, "", (), [])
+PAGE_STYLE = (
+    "body{max-width:62rem;margin:2rem auto;padding:0 1rem;font-family:system-ui,sans-serif;"
+    "background:var(--bv-paper);color:var(--bv-ink);overflow-wrap:break-word}h1{font-size:1.5rem}"
+    "footer{margin-top:2rem;font-size:.8125rem;color:var(--bv-muted)}"
+    "main .bv-result .scroller{max-height:none}figure{break-inside:avoid}"
+)
 
 
 class Report:
@@ -48,6 +57,19 @@ class Report:
             "tables": tables,
             "notes": notes,
         }
+
+    def to_html(self, title: str = "Bias–Variance Lab") -> str:
+        """A page that stands alone: it has no scripts and fetches nothing."""
+        given = (f"{name} = {value}" for name, value in self.params.items() if value not in UNSET)
+        return (
+            '<!doctype html><html lang="en-GB" class="bv-themed"><head><meta charset="utf-8">'
+            '<meta name="viewport" content="width=device-width, initial-scale=1">'
+            '<meta http-equiv="Content-Security-Policy" '
+            "content=\"default-src 'none'; style-src 'unsafe-inline'\">"
+            f"<title>{escape(title)}</title><style>{PAGE_STYLE}</style></head>"
+            f"<body><main><h1>{escape(title)}</h1>{self._repr_html_()}</main>"
+            f"<footer>Settings: {escape('; '.join(given))}.</footer></body></html>"
+        )
 
     def __repr__(self) -> str:
         return result_text(self.result)
