@@ -1,4 +1,4 @@
-"""Debian's Firefox and WebKit, which Playwright cannot drive, with as much of its page as we need."""
+"""Debian's Firefox and WebKit, which Playwright cannot drive, behind a page like Playwright's."""
 
 import json
 import os
