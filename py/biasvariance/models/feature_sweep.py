@@ -51,6 +51,8 @@ class FeatureSweep:
         for p, fit in enumerate(nested_fits(self._x[:, :n], self._y, penalty), start=1):
             self._score(p, *fit)
             yield
+        if not penalty:
+            self.rss[n - 1] = 0  # What is left there is rounding.
         yield from self._just_past_n(mild, penalty)
         yield from self._far_past_n(mild, penalty)
 

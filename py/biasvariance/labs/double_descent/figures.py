@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from biasvariance.arrays import Floats
 from biasvariance.experiment.figure import Axis, Band, Figure, Line, Mark, Points, Rule
 from biasvariance.labs.double_descent.settings import DescentSettings
 from biasvariance.labs.double_descent.study import Study
@@ -28,7 +29,7 @@ def errors(settings: DescentSettings, study: Study) -> Figure:
             Line(P, study.train_mse, "train", "train"),
             Line(P, test.median, "test", "median", style="thin"),
             Line(P, test.mean, "test", "test"),
-            Line(P, expected, "theory", _theory_name(settings)),
+            Line(P, _finite(expected), "theory", _theory_name(settings)),
             Points([settings.p], [test.mean[settings.p - 1]], "test", style="large"),
         ],
     )
@@ -47,7 +48,7 @@ def terms(settings: DescentSettings, study: Study) -> Figure:
             Line(P, np.where(study.bias_resolved, measured.bias2, np.nan), "bias", "bias²"),
             Line(P, measured.variance, "variance", "variance"),
             Line(P, theory.bias2, "theory", _theory_name(settings)),
-            Line(P, theory.variance, "theory"),
+            Line(P, _finite(theory.variance), "theory"),
         ],
     )
 
@@ -61,7 +62,7 @@ def norm(settings: DescentSettings, study: Study) -> Figure:
             *_rules(settings),
             Rule("y", 1, "noise", "true β"),
             Line(P, np.sqrt(study.measured.norm2), "fit", "fits"),
-            Line(P, np.sqrt(study.theory.norm2), "theory", _theory_name(settings)),
+            Line(P, _finite(np.sqrt(study.theory.norm2)), "theory", _theory_name(settings)),
         ],
     )
 
@@ -95,3 +96,7 @@ def _rules(settings: DescentSettings) -> list[Mark]:
 
 def _theory_name(settings: DescentSettings) -> str:
     return "asymptotic" if settings.penalised else "exact"
+
+
+def _finite(values: Floats) -> Floats:
+    return np.where(np.isfinite(values), values, np.nan)
