@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from numpy.typing import ArrayLike
 
+from biasvariance.arrays import Floats
+
 # Each role has one colour and line style, set in assets/figure.css.
 Role: TypeAlias = Literal[
     "truth",
@@ -98,6 +100,15 @@ class Raster(NamedTuple):
 Mark: TypeAlias = Line | Points | Band | Rule | Bars | Raster
 
 
+class Handles(NamedTuple):
+    """Points that the reader may edit. See experiment/edits.py."""
+
+    ids: Sequence[int]
+    x: Floats
+    y: Floats
+    kinds: Sequence[str]
+
+
 class Figure(NamedTuple):
     """Marks are drawn in order, so list backgrounds first."""
 
@@ -105,3 +116,4 @@ class Figure(NamedTuple):
     x: Axis
     y: Axis
     marks: Sequence[Mark]
+    handles: Handles | None = None

@@ -51,6 +51,6 @@ class Lab(NamedTuple, Generic[S, Study]):
         return {
             "id": self.id,
             "title": self.title,
-            "params": [parameter.describe() for parameter in self.settings.parameters.values()],
+            "params": [p.describe() for p in self.settings.parameters.values() if p.listed],
             "presets": [{"name": name, "params": dict(params)} for name, params in self.presets],
         }

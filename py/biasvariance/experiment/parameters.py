@@ -38,6 +38,7 @@ class Parameter(Generic[T]):
     """
 
     name: str
+    listed = True  # Whether it has a range or choices, and so a control and a description.
 
     def __init__(
         self, default: T, label: str, help: str, *, view: bool = False, folded: bool = False

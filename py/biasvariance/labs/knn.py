@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from biasvariance.arrays import Floats
 from biasvariance.drawing.contour import contour, finer
 from biasvariance.experiment import common
-from biasvariance.experiment.figure import Axis, Band, Figure, Line, Points, Raster, Rule
+from biasvariance.experiment.edits import EditList, Edits
+from biasvariance.experiment.figure import Axis, Band, Figure, Handles, Line, Points, Raster, Rule
 from biasvariance.experiment.lab import Lab, Preset, Progress
 from biasvariance.experiment.parameters import Ceiling, Real, Seed, Whole
 from biasvariance.experiment.result import Column, Quantity, Result, Table
@@ -20,6 +22,10 @@ from biasvariance.populations.mixture import Labelled, Mixture
 MOST_POINTS = 500
 NEAR_BEST = 1.04
 REGION_SHADE = 3 / 8
+EDITED = (
+    "Your edited set has training error {edited_train_error}. Read off its map, its test error is "
+    "{edited_test_error}, against {unedited_test_error} as drawn. The averages ignore your edits."
+)
 
 
 class KnnSettings(Settings):
@@ -45,6 +51,7 @@ class KnnSettings(Settings):
     mixture_seed = Seed(807, "Mixture seed", "Places the twenty blobs, and so sets the problem.")
     sets = common.sets(20, 100)
     seed = Seed()
+    edits = Edits({"a": "a point of class A", "b": "a point of class B"})
 
 
 def simulate(settings: KnnSettings) -> Iterator[Progress[Study]]:
@@ -66,6 +73,12 @@ def present(settings: KnnSettings, study: Study) -> Result:
         "sets_fitted": Quantity("Training sets fitted", study.sets),
     }
     verdict, reading = _reading(at, best, errors)
+    (x, y), kinds = study.shown.x.T, np.where(study.shown.second, "b", "a").tolist()
+    edited = EditList.read(settings.edits).apply(x, y, kinds, _plane(study))
+    lead, notes = study.leads[at], edited.notes
+    if edited.changed:
+        lead, numbers = _refit(settings.k, study, edited.points)
+        quantities, notes = quantities | numbers, [EDITED, *notes]
     bayes = Line(*contour(study.map.x, study.map.y, study.log_odds), "truth", "Bayes")
     return Result(
         verdict,
@@ -74,12 +87,31 @@ def present(settings: KnnSettings, study: Study) -> Result:
         quantities,
         {"curve": table},
         [
-            _regions_figure(settings.k, study, study.shown, study.leads[at].astype(float), bayes),
+            _regions_figure(settings.k, study, edited.points, lead.astype(float), bayes),
             _error_figure(settings, table, study),
             _disagreement_figure(settings.k, study, bayes),
             _terms_figure(settings, table),
         ],
+        notes,
     )
+
+
+def _refit(k: int, study: Study, points: Handles) -> tuple[NDArray[np.int16], dict[str, Quantity]]:
+    """An edited set's map and errors. A K above its size uses all of its points."""
+    own = Labelled(np.column_stack([points.x, points.y]), np.array(points.kinds) == "b")
+    at = decider(min(k, len(own.x)))
+    lead = np.hstack([part[at] for part in knn_study.leads(own, study.map)])
+    cells = study.map.cells_of(study.test.x)
+    after, before = (
+        np.mean((leads[cells] > 0) != study.test.second)
+        for leads in (lead, study.leads[decider(k)])
+    )
+    train_error = int(knn_study.training_mistakes(own)[at]) / len(own.x)
+    return lead, {
+        "edited_train_error": Quantity("Edited set's train error", train_error),
+        "edited_test_error": Quantity("Edited set's test error, from its map", after),
+        "unedited_test_error": Quantity("The same without the edits", before),
+    }
 
 
 def _by_k(values: Floats, n: int) -> Floats:
@@ -129,9 +161,9 @@ def _plane(study: Study) -> tuple[Axis, Axis]:
     return Axis("x₁", *across), Axis("x₂", *up)
 
 
-def _regions_figure(k: int, study: Study, shown: Labelled, lead: Floats, bayes: Line) -> Figure:
+def _regions_figure(k: int, study: Study, points: Handles, lead: Floats, bayes: Line) -> Figure:
     lead = lead.reshape(study.map.shape)
-    second, (x, y) = finer(lead) > 0, shown.x.T
+    second, is_b = finer(lead) > 0, np.array(points.kinds) == "b"
     return Figure(
         f"Regions of K = {k} on one training set",
         *_plane(study),
@@ -140,9 +172,10 @@ def _regions_figure(k: int, study: Study, shown: Labelled, lead: Floats, bayes: 
             Raster(REGION_SHADE * second, "class-b"),
             Line(*contour(study.map.x, study.map.y, lead), "current"),
             bayes,
-            Points(x[~shown.second], y[~shown.second], "class-a", "class A"),
-            Points(x[shown.second], y[shown.second], "class-b", "class B"),
+            Points(points.x[~is_b], points.y[~is_b], "class-a", "class A"),
+            Points(points.x[is_b], points.y[is_b], "class-b", "class B"),
         ],
+        points,
     )
 
 

@@ -15,11 +15,13 @@ from biasvariance.evaluation.polynomial_grid import (
 )
 from biasvariance.evaluation.spread import Spread, spread
 from biasvariance.experiment import common
-from biasvariance.experiment.figure import Axis, Figure, Line, Points, Rule
+from biasvariance.experiment.edits import EditList, Edits
+from biasvariance.experiment.figure import Axis, Figure, Handles, Line, Points, Rule
 from biasvariance.experiment.lab import Lab, Preset, Progress
 from biasvariance.experiment.parameters import Ceiling, Choice, Seed, Whole
 from biasvariance.experiment.result import Column, Quantity, Result, Table
 from biasvariance.experiment.settings import Settings, refuse_above
+from biasvariance.models.polynomial import PolynomialFits, fit_polynomials
 from biasvariance.populations.curves import CURVES, DESIGNS, FORMULAS, CurvePopulation, Sample
 
 SHOWN_FITS = 30
@@ -30,6 +32,10 @@ ROUNDING = 1e-12  # Errors closer than this count as equal.
 UNRESOLVED = (
     "Bias² is drawn faintly here because it is too small to measure: averaging this many sets "
     "adds about {bias2_excess} to it."
+)
+EDITED = (
+    "Your edited set has train MSE {edited_train_mse} and expected test MSE {edited_test_mse}, "
+    "against {unedited_test_mse} as drawn. The averages ignore your edits."
 )
 
 
@@ -60,6 +66,7 @@ class PolynomialSettings(Settings):
     )
     sets = common.sets(2000, 20_000)
     seed = Seed()
+    edits = Edits({"a": "a point"})
 
     def check(self) -> None:
         work = self.n * self.sets * (self.max_degree + 1)
@@ -137,19 +144,27 @@ def present(settings: PolynomialSettings, study: Study) -> Result:
         "sets_fitted": Quantity("Training sets fitted", study.sets),
     }
     verdict, reading = _reading(settings.degree, best, errors)
+    resolved = study.bias_resolved[settings.degree] or errors[settings.degree] < ROUNDING
+    notes = [] if resolved else [UNRESOLVED]
+    x, y = study.shown.x[:, 0], study.shown.y[:, 0]
+    edited = EditList.read(settings.edits).apply(x, y, ["a"] * len(x), _plane(grid))
+    own_fit = None
+    if edited.changed:
+        own_fit = _fit(grid, edited.points.x, edited.points.y, settings.degree)
+        as_drawn = _fit(grid, x, y, settings.degree)
+        quantities |= _edited_numbers(settings, grid, own_fit, as_drawn)
+        notes.append(EDITED)
     return Result(
         verdict,
         f"{reading} {_sureness(settings.degree, study)}",
         quantities,
         {"curve": table},
         [
-            _fits_figure(settings, study, grid),
+            _fits_figure(settings, study, grid, edited.points, own_fit),
             _error_figure(settings, study),
             _along_x_figure(settings, study, grid),
         ],
-        []
-        if study.bias_resolved[settings.degree] or errors[settings.degree] < ROUNDING
-        else [UNRESOLVED],
+        notes + edited.notes,
     )
 
 
@@ -199,22 +214,54 @@ def _sureness(degree: int, study: Study) -> str:
     )
 
 
-def _fits_figure(settings: PolynomialSettings, study: Study, grid: PolynomialGrid) -> Figure:
+def _fit(grid: PolynomialGrid, x: Floats, y: Floats, degree: int) -> PolynomialFits:
+    """Unlike `grid.fit`, this allows for the clusters and ties that a reader can make."""
+    return fit_polynomials(grid.centred(x)[:, None], y[:, None], degree)
+
+
+def _edited_numbers(
+    settings: PolynomialSettings, grid: PolynomialGrid, own: PolynomialFits, drawn: PolynomialFits
+) -> dict[str, Quantity]:
+    after, before = (
+        grid.distance([*grid.coordinates(fit)][-1])[0] + settings.sigma * settings.sigma
+        for fit in (own, drawn)
+    )
+    return {
+        "edited_train_mse": Quantity("Edited set's train MSE", own.rss[-1, 0] / own.basis.shape[1]),
+        "edited_test_mse": Quantity("Edited set's expected test MSE", after),
+        "unedited_test_mse": Quantity("The same without the edits", before),
+    }
+
+
+def _plane(grid: PolynomialGrid) -> tuple[Axis, Axis]:
+    return Axis("input x", grid.curve.low, grid.curve.high), Axis("response y", *grid.curve.view)
+
+
+def _fits_figure(
+    settings: PolynomialSettings,
+    study: Study,
+    grid: PolynomialGrid,
+    points: Handles,
+    own_fit: PolynomialFits | None,
+) -> Figure:
     curve = grid.curve
     x = curve.at(np.linspace(0, 1, DRAWN_INPUTS))
     # Refitted at points, because coordinates lose the middle of a curve that is huge at its ends.
     fits = grid.fit(study.shown, settings.degree).predict(grid.centred(x)[:, None])[-1].T
+    its_fit = own_fit.predict(grid.centred(x)[:, None])[-1, :, 0] if own_fit else fits[0]
     return Figure(
         f"{len(fits)} fits of degree {settings.degree}, each to its own training set",
-        Axis("input x", curve.low, curve.high),
-        Axis("response y", *curve.view),
+        *_plane(grid),
         [
             Line(x, fits, "fit", style="faint"),
             Line(grid.x, grid.f, "truth", "truth"),
             Line(x, fits.mean(axis=0), "fit", "mean fit"),
-            Line(x, fits[0], "train", "its fit", style="thin"),
-            Points(study.shown.x[:, 0], study.shown.y[:, 0], "train", "one training set"),
+            Line(x, its_fit, "train", "its fit", style="plain" if own_fit else "thin"),
+            Points(
+                points.x, points.y, "train", "your edited set" if own_fit else "one training set"
+            ),
         ],
+        points,
     )
 
 

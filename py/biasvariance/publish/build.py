@@ -17,7 +17,15 @@ from biasvariance.publish.views import TEMPLATES, View, views
 from biasvariance.sources import ASSETS, WEB
 
 SINGLE_FILE = "bias-variance-lab.html"
-STYLES = ("figure.css", "result.css", "page.css", "lab.css", "tools.css", "layouts.css")
+STYLES = (
+    "figure.css",
+    "result.css",
+    "page.css",
+    "lab.css",
+    "tools.css",
+    "layouts.css",
+    "points.css",
+)
 MEDIA_TYPES = {".js": "text/javascript", ".svg": "image/svg+xml", ".woff2": "font/woff2"}
 KATEX_FONT = re.compile(r"src:url\(fonts/([\w-]+\.woff2)\)[^;}]*")
 

@@ -11,6 +11,7 @@ from biasvariance.experiment.settings import Settings
 from biasvariance.page import controls, studies
 from biasvariance.page.display import Display
 from biasvariance.page.history import HISTORY
+from biasvariance.page.points import PointEditor
 from biasvariance.page.view import MAIN, View
 
 
@@ -36,6 +37,8 @@ class LabView(View):
         self._released = True
         self._simulating = False
         self._estimate: Any = None
+        tools = MAIN.querySelector("[data-points]")
+        self._points = PointEditor(self, tools, MAIN.querySelector(".plot")) if tools else None
 
     def open(self, address: Address) -> None:
         self._gesture, self._released = None, True
@@ -60,21 +63,28 @@ class LabView(View):
 
     def on_input(self, element: Any, *, committed: bool) -> None:
         name, value = controls.read(element, self.settings)
+        typing = element.type == "number" and not committed
+        self.move(name, value, committed=committed, typing_in=element if typing else None)
+
+    def move(self, name: str, value: object, *, committed: bool, typing_in: Any = None) -> None:
         if self._released or self._gesture is None or self._gesture.name != name:
             gesture = Gesture(name, self.settings)
         else:
             gesture = self._gesture
-        typing = element.type == "number" and not committed
         try:
             settings = gesture.before.moved(name, value)
         except InputError:
-            if typing:
+            if typing_in:
                 return  # "1" may be on its way to "100".
             raise
         self._released = committed
         if settings.values != self.settings.values or MAIN.dataset.state == "error":
             self._gesture = gesture
-            self._apply(settings, typing_in=element if typing else None)
+            self._apply(settings, typing_in)
+
+    def release(self) -> None:
+        """What moves next is a new step for the back button."""
+        self._released = True
 
     def on_action(self, action: str, element: Any) -> None:
         values = self.settings.values
@@ -123,6 +133,8 @@ class LabView(View):
         self._estimate = study
         result: Result = self.lab.present(self.settings, study)
         self.display.show_front(result)
+        if self._points:
+            self._points.show(result.figures[0])
         return result
 
     def _show_progress(self, done: float) -> None:
