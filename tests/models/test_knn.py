@@ -95,3 +95,9 @@ def test_memory_is_far_below_that_of_all_the_distances():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 4000 * 4000 * 8 / 8
+
+
+def test_a_row_among_many_copies_is_still_left_out():
+    y = np.arange(30.0)
+    predictions = knn_left_out(np.zeros((30, 1)), y, np.array([1]))[0]
+    assert (predictions != y).all()

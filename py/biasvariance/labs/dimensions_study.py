@@ -8,7 +8,7 @@ import numpy as np
 from biasvariance.arrays import Floats
 from biasvariance.evaluation.moments import Moments
 from biasvariance.experiment.lab import Progress
-from biasvariance.models.knn import nearest_in_prefixes
+from biasvariance.models.neighbours import nearest_in_prefixes
 from biasvariance.populations.cube import MOST_INPUTS, CubePopulation, cube_points
 from biasvariance.streams import stream
 

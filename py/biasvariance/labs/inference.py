@@ -14,7 +14,7 @@ from biasvariance.experiment.lab import Lab, Preset, Progress
 from biasvariance.experiment.parameters import Choice, Real, Seed, Whole
 from biasvariance.experiment.result import Column, Quantity, Result, Table
 from biasvariance.experiment.settings import Settings, refuse_above
-from biasvariance.models.knn import nearest
+from biasvariance.models.neighbours import nearest
 from biasvariance.populations.correlated_pair import CorrelatedPair, Pair
 from biasvariance.streams import stream
 

@@ -10,8 +10,8 @@ from biasvariance.arrays import Flags, Floats, Indices
 from biasvariance.evaluation.spread import Spread, spread
 from biasvariance.evaluation.zero_one import ZeroOne, zero_one
 from biasvariance.experiment.lab import Progress
-from biasvariance.models.knn import blocks
 from biasvariance.models.knn_two_classes import TwoClassNeighbours, queries
+from biasvariance.models.neighbours import blocks
 from biasvariance.populations.mixture import Labelled, Mixture
 
 TEST_POINTS = 5000

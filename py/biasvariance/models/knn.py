@@ -7,18 +7,16 @@
 - A K above the number of training rows uses them all.
 """
 
-from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
 
 from biasvariance.arrays import Flags, Floats, Indices
+from biasvariance.models.neighbours import blocks, search
 from biasvariance.models.training import Training
 from biasvariance.streams import stream
 
-BLOCK_PAIRS = 1 << 16  # Distances held at once: few enough to stay in the processor's cache.
-BLOCK_NEIGHBOURS = 1 << 18
-ROW_BITS = 20  # The low bits of a distance, which give way to its row's number.
+BLOCK_NEIGHBOURS = 1 << 19  # Held at once.
 CONSTANT = 1e-15  # A column that varies by less than this share of its size varies by rounding.
 
 
@@ -62,61 +60,12 @@ def knn_left_out(x: Floats, y: Floats, knobs: Floats, classes: int = 0) -> Float
     predictions = np.empty((len(ks), n))
     for block in blocks(n, BLOCK_NEIGHBOURS // most):
         rows = np.arange(n)[block]
-        neighbours = np.empty((len(rows), most), dtype=np.intp)
-        for part in blocks(len(rows), BLOCK_PAIRS // n):
-            own = rows[part]
-            distances = squared_distances(columns, x[own], scales[own])
-            distances[np.arange(len(own)), own] = np.inf
-            neighbours[part] = nearest(distances, most)
+        found = search(columns, x[block], most + 1, scales[block])
+        others = found != rows[:, None]
+        others[others.all(axis=1), -1] = False  # Its own copies have crowded the row out.
+        neighbours = found[others].reshape(-1, most)
         predictions[:, order[block]] = _combine(y[neighbours.T], ks, classes)
     return predictions
-
-
-def squared_distances(columns: Floats, at: Floats, scales: Floats | None = None) -> Floats:
-    """From each row of `at`, (m, features), to each point in `columns`, (features, n).
-
-    `scales` has the shape of `at`. There is no `@` here, so every platform gets the same bits.
-    """
-    total = np.zeros((len(at), columns.shape[1]))
-    gaps = np.empty_like(total)
-    for feature, column in enumerate(columns):
-        np.subtract(at[:, feature, None], column, out=gaps)
-        if scales is not None:
-            gaps *= scales[:, feature, None]
-        gaps *= gaps
-        total += gaps
-    return total
-
-
-def nearest_in_prefixes(distances: Floats, count: int, sizes: Sequence[int]) -> Indices:
-    """The places of each row's `count` least `distances`, least first, among its first `size`.
-
-    Returns (sizes, m, count), for rising sizes of at least `count`. Overwrites `distances`.
-    Positive floats sort as their bits do, so each can carry its place in its lowest bits. That
-    settles ties, and a plain sort is several times quicker than a stable `argsort`.
-    """
-    m, n = distances.shape
-    low = (1 << max(ROW_BITS, n.bit_length())) - 1
-    keys = distances.view(np.int64)
-    keys += low // 2  # Round, for cutting would part 1 from 0.999….
-    keys &= ~low
-    keys |= np.arange(n, dtype=np.int64)
-    least, start = np.empty((len(sizes), m, count), dtype=np.int64), 0
-    for found, size in zip(least, sizes, strict=True):
-        if size - start > count:
-            keys[:, start:size].partition(count - 1)
-        found[:] = keys[:, start : start + count]
-        # Only these can be among the least of a longer prefix, so they move up to join the rest.
-        start = size - count
-        keys[:, start:size] = found
-    least.sort()
-    return (least & low).astype(np.intp)
-
-
-def nearest(distances: Floats, count: int) -> Indices:
-    """The places of the `count` least along the last axis, least first. Overwrites `distances`."""
-    *others, n = distances.shape
-    return nearest_in_prefixes(distances.reshape(-1, n), min(count, n), [n]).reshape(*others, -1)
 
 
 class _Ordering:
@@ -138,12 +87,8 @@ class _Ordering:
         return np.repeat(self._rows.ravel(), taken.ravel()).reshape(-1, most)
 
     def _extend(self, count: int) -> None:
-        n = self._columns.shape[1]
-        if min(count, n) > self._rows.shape[1]:
-            parts = (self._at[block] for block in blocks(len(self._at), BLOCK_PAIRS // n))
-            self._rows = np.vstack(
-                [nearest(squared_distances(self._columns, part), count) for part in parts]
-            )
+        if min(count, self._columns.shape[1]) > self._rows.shape[1]:
+            self._rows = search(self._columns, self._at, count)
 
 
 def _combine(responses: Floats, ks: Indices, classes: int) -> Floats:
@@ -201,8 +146,3 @@ def _left_out_scales(x: Floats) -> Floats:
 @lru_cache(maxsize=4)
 def _tie_order(n: int) -> Indices:
     return np.argsort(stream(0, "neighbour ties").random(n), kind="stable")
-
-
-def blocks(count: int, size: int) -> Iterator[slice]:
-    size = max(size, 1)
-    return (slice(start, start + size) for start in range(0, count, size))

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from biasvariance.arrays import Flags, Floats
-from biasvariance.models.knn import squared_distances
+from biasvariance.models.neighbours import squared_distances
 
 Reaches: TypeAlias = NDArray[np.uint16]
 
