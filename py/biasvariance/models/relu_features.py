@@ -27,7 +27,7 @@ class ReluFeatures(NamedTuple):
         rounds = -(-features // gaps)
         order, place, side = stream(seed, "kinks").random((rounds, 3, gaps)).transpose(1, 0, 2)
         gap = np.argsort(order, axis=1, kind="stable").ravel()
-        kinks = inputs[gap] + (0.2 + 0.6 * place.ravel()) * np.diff(inputs)[gap]
+        kinks = inputs[gap] + (0.05 + 0.9 * place.ravel()) * np.diff(inputs)[gap]
         slopes = np.where(side.ravel() < 0.5, -SLOPE, SLOPE)
         return cls(kinks[: features - 1], slopes[: features - 1])
 

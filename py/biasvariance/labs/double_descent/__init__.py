@@ -86,25 +86,24 @@ def _reading(settings: DescentSettings, study: Study, before: int) -> tuple[str,
             "expected error is infinite."
         )
     if p > settings.n:
+        if settings.ridge:
+            return "Past the threshold", "There are more features than points: " + balance
         return "Past the threshold", (
-            "Many fits pass through every point, and we take the smallest, of norm {norm}: "
-            if not settings.ridge
-            else "There are more features than points, and the fit's norm is {norm}: "
-        ) + balance
+            "Many fits pass through every point, and we take the smallest: " + balance
+        )
     if errors[p - 1] <= NEAR_BEST * errors[before]:
-        return "The classical optimum", "At p = {p} the two faults are in balance: " + balance
+        return "The classical optimum", "Below the threshold, no fit does much better: " + balance
     if p - 1 < before:
         return "Underfitting", "Features that matter are left out: " + balance
     return "Overfitting", "Each new feature now costs more than it brings: " + balance
 
 
 def _winner(errors: Floats, before: int, beyond: int) -> str:
-    below, above = (
-        f"{{best_mse_{side}}} at p = {{best_p_{side}}}" for side in ("before", "beyond")
-    )
+    first = "{best_mse_before} at p = {best_p_before}"
+    second = "{best_mse_beyond} at p = {best_p_beyond}"
     if errors[beyond] < errors[before]:
-        return f"Test error is lowest above n ({above}, against {below})."
-    return f"Test error is lowest below n ({below}, against {above})."
+        return f"The best fit lies past the threshold: test MSE {second}, against {first}."
+    return f"The best fit lies before the threshold: test MSE {first}, against {second}."
 
 
 def _sureness(settings: DescentSettings, study: Study) -> str:
@@ -125,7 +124,7 @@ LAB = Lab(
     simulate=simulate,
     present=present,
     presets=[
-        Preset("The classical optimum wins", {"p": 8}),
+        Preset("The classical optimum wins", {"p": 5, "decay": 1.5}),
         Preset("At the threshold", {"p": 40}),
         Preset("Far beyond it", {"p": 400}),
         Preset(

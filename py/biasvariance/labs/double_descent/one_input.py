@@ -28,7 +28,7 @@ class ReluFit(NamedTuple):
 
     def at(self, x: Floats) -> Floats:
         # Not `np.interp`, whose multiply-adds are fused on some platforms.
-        left = np.searchsorted(self.corners, x) - 1
+        left = np.searchsorted(self.corners[1:-1], x)
         slopes = np.diff(self.heights) / np.diff(self.corners)
         heights: Floats = self.heights[left] + slopes[left] * (x - self.corners[left])
         return heights
@@ -44,14 +44,16 @@ class ReluFit(NamedTuple):
 
     def figure(self) -> Figure:
         p = len(self.weights)
+        # With the points among them, the line still meets those when wild corners are clipped.
+        drawn = np.sort(np.append(self.corners, self.x))
         return Figure(
             f"With one input: a fit of {p} random ReLU feature{'s' * (p > 1)}",
             Axis("input x", CURVE.low, CURVE.high),
-            Axis("response y", -3, 3),
+            Axis("response y", -2.5, 2.5),
             [
                 Line(TEST_X[4::10], TEST_F[4::10], "truth", "truth", style="thin"),
-                Line(self.corners, self.heights, "fit", "fit"),
                 Points(self.x, self.y, "train", f"{len(self.x)} training points"),
+                Line(drawn, self.at(drawn), "fit", "fit"),
             ],
         )
 

@@ -17,8 +17,9 @@ from biasvariance.populations.curves import Sample
 from biasvariance.populations.gaussian_features import FEATURES, GaussianDraws, decaying_signal
 
 FIRST_WORK = 16_000  # The first block is small, so that there is soon something to draw.
-BLOCK_WORK = 1_200_000
+BLOCK_WORK = 300_000
 BLOCK_POINTS = 2200  # Each holds all the features: 7 MB in all.
+SORTED_AT_ONCE = 200_000  # Errors that can be summarised without a pause.
 
 
 class FirstSet(NamedTuple):
@@ -60,12 +61,19 @@ def simulate(settings: DescentSettings) -> Iterator[Progress[Study]]:
     test_mse = np.empty((FEATURES, settings.sets))
     done = 0
 
-    def estimate() -> Study:
+    def summary(test: Spread) -> Study:
         # Turning the features about β changes nothing, so the average fit lies along β.
         kept = overlap / (done * signal.held)
         measured = Theory(signal, kept, norm2 / done - signal.held * kept * kept)
         train_mse = rss / (done * settings.n)
-        return Study(train_mse, spread(test_mse[:, :done]), measured, theory, done, first, on_curve)
+        return Study(train_mse, test, measured, theory, done, first, on_curve)
+
+    def estimate() -> Study:
+        return summary(spread(test_mse[:, :done]))
+
+    def pause() -> Progress[Study]:
+        quick = 0 < done * FEATURES <= SORTED_AT_ONCE
+        return Progress(done / (settings.sets + 1), estimate if quick else None)
 
     for size in _block_sizes(settings):
         x, y = draws.draw(size)
@@ -76,7 +84,7 @@ def simulate(settings: DescentSettings) -> Iterator[Progress[Study]]:
             else sweep.one_penalty(settings.ridge)
         )
         for _ in fits:
-            yield Progress(done / settings.sets, estimate if done else None)
+            yield pause()
         # The features are independent with variance 1, so test MSE is σ² + ‖β̂ − β‖², and ‖β‖ = 1.
         risk = sweep.norm2 - 2 * sweep.overlap + (1 + settings.sigma * settings.sigma)
         test_mse[:, done : done + size] = risk
@@ -86,7 +94,13 @@ def simulate(settings: DescentSettings) -> Iterator[Progress[Study]]:
         if not done:
             first = FirstSet(x[..., 0].copy(), y[:, 0].copy(), risk[:, 0].copy())
         done += size
-        yield Progress(done / settings.sets, estimate)
+        yield pause()
+
+    parts = []
+    for rows in np.array_split(test_mse, -(-test_mse.size // SORTED_AT_ONCE)):
+        parts.append(spread(rows))
+        yield Progress(done / (settings.sets + 1))
+    yield Progress(1, lambda: summary(Spread(*np.concatenate(parts, axis=1))))
 
 
 def _block_sizes(settings: DescentSettings) -> list[int]:

@@ -14,7 +14,7 @@ from biasvariance.labs.selection.study import Study, simulate
 ON_TEST, ON_VALIDATION = (list(PROTOCOLS).index(name) for name in ("test", "validation"))
 HEADLINE = ("reported_mse", "fresh_mse", "reported_mse_median", "fresh_mse_median", "flattered")
 UNSETTLED = (
-    "The true mean has not settled: it is {fresh_mse} ± {fresh_mse_error}, and the worst of "
+    "The mean truth has not settled: it is {fresh_mse} ± {fresh_mse_error}, and the worst of "
     "{sets_fitted} runs supplies {worst_share} of it. Compare the medians."
 )
 
@@ -57,8 +57,8 @@ def _comparison(settings: SelectionSettings, study: Study) -> Result:
         "fresh_mse_error": Column("±", fresh.error),
         "worst_share": Column("Worst run's share", fresh.worst_share, percent=True),
     }
-    table = Table("The five protocols", columns)
-    quantities = _labelled(table.quantities(ON_TEST, HEADLINE)) | {
+    table = Table("The five protocols", columns, current=ON_TEST)
+    quantities = _on_test(table) | {
         "candidates": Quantity("Candidate degrees", top + 1),
         "honest_flattered": Quantity(
             "Reports too low, with a validation set", flattered[ON_VALIDATION], percent=True
@@ -81,13 +81,15 @@ def _comparison(settings: SelectionSettings, study: Study) -> Result:
     )
 
 
-def _labelled(quantities: dict[str, Quantity]) -> dict[str, Quantity]:
-    """Away from the table, a bare ± has nothing beside it to belong to."""
-    for name, quantity in quantities.items():
-        if quantity.label == "±":
-            of = quantities[name.removesuffix("_error")].label
-            quantities[name] = quantity._replace(label=f"{of}: Monte Carlo error")
-    return quantities
+def _on_test(table: Table) -> dict[str, Quantity]:
+    """The row for choosing on the test set, with labels that make sense away from the table."""
+    row = table.quantities(ON_TEST, HEADLINE)
+    labelled = {}
+    for name, quantity in row.items():
+        label = row[name.removesuffix("_error")].label.lower()
+        suffix = " (Monte Carlo error)" if name.endswith("_error") else ""
+        labelled[name] = quantity._replace(label=f"On test: {label}{suffix}")
+    return labelled
 
 
 def _by_candidates(settings: SelectionSettings, study: Study) -> Table:

@@ -36,7 +36,7 @@ def reports(settings: SelectionSettings, reported: Spread, fresh: Spread) -> Fig
         Axis("MSE: median and 80% of runs", unit(settings) / 3, unit(settings) * 7, log=True),
         Axis("", rows[-1] - 0.5, 0.5, ticks=dict(zip(rows.tolist(), NAMES, strict=True))),
         [
-            Rule("x", settings.sigma * settings.sigma, "noise"),
+            Rule("x", settings.sigma * settings.sigma, "noise", "noise"),
             *marks(reported, rows + 0.15, "test", "reported"),
             *marks(fresh, rows - 0.15, "truth", "truth, on fresh data"),
         ],

@@ -68,6 +68,7 @@ def _fit_figure(settings: SelectionSettings, first: FirstSet) -> Figure:
     curve = grid.curve
     x = curve.at(np.linspace(0, 1, DRAWN_INPUTS))
     fit = grid.fit(first.train, settings.degree).predict(grid.centred(x)[:, None])[-1, :, 0]
+    training = Points(first.train.x[:, 0], first.train.y[:, 0], "train", "training set")
     revealed: list[Mark] = [
         Line(x, curve.f(x), "truth", "truth", style="thin"),
         Points(first.test.x[:, 0], first.test.y[:, 0], "test", "test set"),
@@ -78,8 +79,11 @@ def _fit_figure(settings: SelectionSettings, first: FirstSet) -> Figure:
         Axis("response y", *curve.view),
         [
             Line(x, fit, "fit", "your fit"),
-            Points(first.train.x[:, 0], first.train.y[:, 0], "train", "training set"),
-            *(revealed if settings.round == "open" else []),
+            *(
+                [training._replace(style="faint"), *revealed]
+                if settings.round == "open"
+                else [training]
+            ),
         ],
     )
 

@@ -20,7 +20,7 @@ class SelectionSettings(Settings):
         10,
         0,
         TOP_DEGREE,
-        "Highest candidate degree",
+        "Highest degree",
         "Each protocol chooses among the degrees from 0 up to this one.",
         view=True,
     )
