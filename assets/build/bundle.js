@@ -24,6 +24,12 @@ const trimPyScript = {
 const bundles = {
   "boot.js": { entryPoints: [boot("main.js")], format: "iife" },
   "pyodide.js": { entryPoints: [boot("pyodide.js")], format: "esm" },
+  // A classic script, since a page opened from disk may not start a module as a worker.
+  "worker.js": {
+    entryPoints: [boot("worker.js")],
+    format: "iife",
+    define: { "import.meta.url": "location.href" },
+  },
   "pyscript.js": {
     entryPoints: [boot("pyscript.js")],
     alias: { "@pyscript/core": "./node_modules/@pyscript/core/src/core.js" },

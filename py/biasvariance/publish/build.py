@@ -25,6 +25,7 @@ STYLES = (
     "tools.css",
     "layouts.css",
     "points.css",
+    "own.css",
 )
 MEDIA_TYPES = {".js": "text/javascript", ".svg": "image/svg+xml", ".woff2": "font/woff2"}
 KATEX_FONT = re.compile(r"src:url\(fonts/([\w-]+\.woff2)\)[^;}]*")
@@ -63,7 +64,7 @@ def _assemble() -> Page:
     scripts = bundled["scripts"]
     boot = scripts.pop("boot.js")
     parts = {name: packs.compress(source.encode()) for name, source in scripts.items()}
-    parts |= packs.runtime_parts() | {"app.pack": packs.app_pack()}
+    parts |= packs.runtime_parts() | packs.app_parts() | packs.on_demand_parts()
     return Page(views(bundled["packages"]), boot, parts)
 
 

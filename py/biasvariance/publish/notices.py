@@ -16,7 +16,7 @@ def notices(npm_folders: Iterable[str]) -> dict[str, str]:
         texts[path.stem] = path.read_text("utf-8")
     for wheel in toolchain.wheels().values():
         with zipfile.ZipFile(wheel) as files:
-            names = [name for name in files.namelist() if ".dist-info/licenses/" in name]
+            names = [name for name in files.namelist() if ".dist-info/licen" in name.lower()]
             component = " ".join(wheel.name.split("-")[:2])
             texts[component] = "\n\n".join(files.read(name).decode() for name in names)
     for name in [*npm_folders, "node_modules/katex"]:

@@ -1,7 +1,8 @@
 """Python for the browser, precompiled and packed so that start-up parses and unzips nothing.
 
-`python.pack` has the library files that the page imports, `more.pack` the rest of the standard
-library and numpy, and `app.pack` this package.
+The page starts from `python.pack`, the library files that it imports, and `app.pack`, this package.
+The worker adds `more.pack`, the rest of the standard library and numpy with micropip, and
+`worker.pack`, the rest of this package. A wheel or a sample table is fetched when it is needed.
 """
 
 import gzip
@@ -13,7 +14,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from biasvariance.publish import toolchain
+from biasvariance.publish.samples import SAMPLES
 from biasvariance.sources import ASSETS, PACKAGE
+from biasvariance.worker import ON_DEMAND
 
 LIBRARY = "lib/python3.14"
 SITE_PACKAGES = f"{LIBRARY}/site-packages"
@@ -27,7 +30,15 @@ PAGE_IMPORTS = """
 """
 # Never of use in the browser, even to a user's own model.
 LEFT_OUT = ("tests", "f2py", "_pyinstaller", "_examples", "pydoc_data", "_pyrepl", "xmlrpc")
+# Nor are these: they need processes, sockets or a terminal, or serve to develop Python itself.
+NO_USE = """
+    argparse bdb cmd code compileall configparser cProfile doctest ftplib getpass imaplib mailbox
+    modulefinder multiprocessing netrc optparse pdb pickletools plistlib poplib profile pstats
+    pyclbr pydoc smtplib socketserver tabnanny trace unittest wave wsgiref xml zipapp
+    _pydatetime _pyio site-packages/numpy/conftest site-packages/numpy/testing
+"""
 NOT_FOR_THE_BROWSER = ("publish", "web", "guide", "cli.py", "__main__.py", "__pycache__")
+WORKER_ONLY = ("diagnosis", "own_model", "tables", "worker")
 STYLES = ("figure.css", "result.css")  # Exports and reports embed these.
 
 
@@ -41,7 +52,15 @@ def runtime_parts() -> dict[str, bytes]:
     return {part.name: part.read_bytes() for part in sorted(folder.iterdir())}
 
 
-def app_pack() -> bytes:
+def on_demand_parts() -> dict[str, bytes]:
+    parts = {name: compress(sample.contents()) for name, sample in SAMPLES.items()}
+    for name in ON_DEMAND:
+        wheel = toolchain.wheels()[name]
+        parts[f"{name}.pack"] = _pack(wheel.parent, [wheel])  # A wheel must keep its file name.
+    return parts
+
+
+def app_parts() -> dict[str, bytes]:
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch, "root")
         package = root / SITE_PACKAGES / PACKAGE.name
@@ -52,7 +71,9 @@ def app_pack() -> bytes:
         for name in STYLES:
             shutil.copy(ASSETS / name, package / "web" / "assets")
         _compile(root)
-        return _pack(root, _files(root))
+        later = [file for name in WORKER_ONLY for file in _files(package / name)]
+        first = sorted(set(_files(root)) - set(later))
+        return {"app.pack": _pack(root, first), "worker.pack": _pack(root, later)}
 
 
 def _make_runtime(folder: Path) -> None:
@@ -63,7 +84,8 @@ def _make_runtime(folder: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch, "root")
         _extract(modules / "pyodide/python_stdlib.zip", root / LIBRARY)
-        _extract(toolchain.wheels()["numpy"], root / SITE_PACKAGES)
+        for name in ("numpy", "micropip"):
+            _extract(toolchain.wheels()[name], root / SITE_PACKAGES)
         pyscript = root / SITE_PACKAGES / "pyscript"
         shutil.copytree(modules / "@pyscript/core/src/stdlib/pyscript", pyscript)
         Path(scratch, "imports.txt").write_text(PAGE_IMPORTS)
@@ -73,7 +95,9 @@ def _make_runtime(folder: Path) -> None:
         files = _files(root)
         first = [file for file in files if file in needed or pyscript in file.parents]
         (folder / "python.pack").write_bytes(_pack(root, first))
-        (folder / "more.pack").write_bytes(_pack(root, sorted(set(files) - set(first))))
+        useless = {root / LIBRARY / name for name in NO_USE.split()}
+        more = [file for file in files if useless.isdisjoint([file.with_suffix(""), *file.parents])]
+        (folder / "more.pack").write_bytes(_pack(root, sorted(set(more) - set(first))))
 
 
 def _extract(archive: Path, folder: Path) -> None:

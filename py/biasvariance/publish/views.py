@@ -10,7 +10,7 @@ from biasvariance import labs
 from biasvariance.drawing import markup
 from biasvariance.experiment.parameters import Choice, Seed
 from biasvariance.experiment.slider import slider
-from biasvariance.publish import prose
+from biasvariance.publish import own_pages, prose
 from biasvariance.publish.notices import notices
 from biasvariance.sources import WEB
 
@@ -37,6 +37,8 @@ def views(npm_folders: Iterable[str]) -> list[View]:
     """In reading order. The first is what an address without a fragment opens."""
     drafts = [
         *map(_lab_view, labs.texts()),
+        _page("data", "Diagnose your table", own_pages.CHAPTER, **own_pages.DATA),
+        _page("own-model", "Write your own model", own_pages.CHAPTER, **own_pages.OWN_MODEL),
         _page("check", "Check this device", "", labs=labs.load_all()),
         _page("licences", "Licences", "", notices=notices(npm_folders)),
     ]
