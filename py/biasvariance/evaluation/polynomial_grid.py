@@ -56,6 +56,12 @@ class PolynomialGrid:
         distance: Floats = (gap * gap).sum(axis=0) + self.best_error[len(coordinates) - 1]
         return distance
 
+    def variance_times_n(self, degree: int, sigma: float) -> float:
+        """The limit of n × the fits' variance. What the degree misses of f acts as more noise."""
+        basis = self.basis[: degree + 1]
+        missed = self.f - (self.truth[: degree + 1, None] * basis).sum(axis=0)
+        return float(((sigma * sigma + missed * missed) * (basis * basis).sum(axis=0)).mean())
+
     def _times_factor(self, coordinates: Floats, root: Floats | float) -> Floats:
         size, sets = coordinates.shape
         product = np.zeros((size + 1, sets))

@@ -54,12 +54,16 @@ def losses(predictions: Floats, y: Floats, classes: int = 0) -> Floats:
 
 
 def cross_validate(
-    path: ModelPath, data: Training, knobs: Floats, fold: Indices
+    path: ModelPath, data: Training, knobs: Floats, fold: Indices, size: int | None = None
 ) -> tuple[Floats, Floats]:
-    """Return each fold's training error and its validation error, both (knobs, folds)."""
-    counts = fold_counts(fold)
+    """Return each fold's training error and its validation error, both (knobs, folds).
+
+    With `size`, a fit learns from only that many of the rows outside its fold: the first ones.
+    """
+    outside = fold_counts(fold)
+    counts = outside if size is None else outside * (outside.cumsum(axis=0) <= size)
     loss = losses(path(data._replace(counts=counts), data.x, knobs), data.y, data.classes)
-    train, validation = ((loss * w).sum(axis=1) / w.sum(axis=0) for w in (counts, 1 - counts))
+    train, validation = ((loss * w).sum(axis=1) / w.sum(axis=0) for w in (counts, 1 - outside))
     return train, validation
 
 
