@@ -3,8 +3,9 @@
 import shutil
 import threading
 from contextlib import contextmanager
+from functools import partial
 
-from biasvariance.publish.serve import file_server
+from biasvariance.publish.serve import QuietHandler, file_server
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 LAPTOP = {"width": 1366, "height": 768}
@@ -37,11 +38,18 @@ def launch(playwright):
 
 
 @contextmanager
-def hosted(folder):
+def hosted(folder, handler=QuietHandler):
     with file_server(folder) as server:
+        server.RequestHandlerClass = partial(handler, directory=folder)
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}"
         server.shutdown()
+
+
+def view_names(page):
+    return page.evaluate(
+        '[...document.querySelectorAll("noscript[data-view]")].map(view => view.dataset.view)'
+    )
 
 
 def settle(page, expected="done"):

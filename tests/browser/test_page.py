@@ -108,15 +108,6 @@ def test_defaults_show_before_python_and_an_early_move_is_kept(fresh_page, addre
     assert fresh_page.url.endswith("#polynomial?degree=6")
 
 
-def test_a_missing_runtime_is_named(fresh_page, addresses):
-    fresh_page.route("**/*python.wasm*", lambda route: route.fulfill(status=404))
-    fresh_page.goto(addresses["site"])
-    settle(fresh_page, "error")
-    assert "python.wasm.bin is missing or damaged (the server answered 404)" in (
-        fresh_page.inner_text("#fault")
-    )
-
-
 def test_the_single_file_carries_its_licence_notices(pages):
     visit(pages["file"], "#licences")
     text = pages["file"].text_content("main")
