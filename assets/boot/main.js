@@ -1,7 +1,7 @@
 // Shows the page at once, then starts PyScript, which runs biasvariance.page.app.
 import { showFault } from "./fault.js";
 import { keepOffline } from "./offline.js";
-import { importPart, loadFailure, partBytes } from "./parts.js";
+import { importPart, partBytes } from "./parts.js";
 import { bindShell } from "./shell.js";
 import { followHash } from "./views.js";
 
@@ -15,12 +15,6 @@ async function startInterpreter() {
   return startPython(wasm, packs);
 }
 
-// PyScript would ask for this module only later, and would not say what was wrong with it.
-function importInterpreter() {
-  const { interpreter } = JSON.parse(document.querySelector("[type=py]").getAttribute("config"));
-  return import(interpreter).catch((error) => Promise.reject(loadFailure(interpreter, error)));
-}
-
 async function start() {
   if (typeof WebAssembly !== "object" || typeof DecompressionStream !== "function") {
     throw new Error(
@@ -30,7 +24,7 @@ async function start() {
   }
   const python = startInterpreter();
   globalThis.biasvariance = { python, partBytes, showFault };
-  await Promise.all([python, importInterpreter(), importPart("pyscript.js")]);
+  await Promise.all([python, importPart("pyscript.js")]);
 }
 
 followHash();

@@ -17,7 +17,7 @@ async function inlined(name) {
   return response.body;
 }
 
-export function loadFailure(name, error) {
+function loadFailure(name, error) {
   let remedy = "Check the connection and reload. If this is your site, upload all of it again.";
   if (!Object.keys(hosted).length) {
     remedy = "Copy this file again: it is damaged or cut short.";

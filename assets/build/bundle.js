@@ -1,5 +1,6 @@
 // Bundles the browser's JavaScript. Run in the toolchain folder; prints
 // {"scripts": {name: source}, "packages": [folder of each npm package used]}.
+import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -18,6 +19,12 @@ const trimPyScript = {
     onResolve({ filter: LAZY }, () => ({ external: true }));
     onResolve({ filter: UNUSED }, ({ path }) => ({ path, namespace: "unused" }));
     onLoad({ filter: /./, namespace: "unused" }, () => ({ contents: "export default {}" }));
+    // Its interpreter is bundled too, so that no script depends on the type that a host gives it.
+    onLoad({ filter: /polyscript.esm.interpreters\.js$/ }, async ({ path }) => {
+      const source = await readFile(path, "utf8");
+      const ours = JSON.stringify(boot("interpreter.js"));
+      return { contents: source.replace("/* webpackIgnore: true */url", () => ours) };
+    });
   },
 };
 

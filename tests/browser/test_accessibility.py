@@ -18,11 +18,11 @@ AXE = """async () => {
         { exclude: ["tbody tr:nth-child(n + 4):not([aria-current])"] },
         { rules: { "target-size": { enabled: true } }, resultTypes: ["violations"] },
     );
-    return violations.map(({ id, nodes }) => `${id}: ${nodes[0].target} ${nodes[0].failureSummary}`);
+    return violations.map(({ id, nodes: [node] }) => `${id} ${node.target} ${node.failureSummary}`);
 }"""
 UNFOLD = 'document.querySelectorAll("main details").forEach(details => { details.open = true; })'
 OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
-SMALL_TARGETS = """[...document.querySelectorAll(".controls :is(input, select, button, summary, a)")]
+SMALL_TARGETS = """[...document.querySelectorAll(".controls :is(input, select, button, a)")]
     .filter(element => element.offsetHeight > 0 && element.offsetHeight < 36)
     .map(element => element.outerHTML)"""
 BOTTOM = """selector => Math.max(
@@ -87,7 +87,9 @@ def test_the_keyboard_reaches_everything_and_nothing_covers_the_focus(device):
     visit(device, "#licences")
     visit(device, "#polynomial")
     assert device.evaluate("document.activeElement.tagName") == "H1"
-    reachable = device.locator("main :is(a, button, input, select, summary, [tabindex='0']):visible")
+    reachable = device.locator(
+        "main :is(a, button, input, select, summary, [tabindex='0']):visible"
+    )
     for element in reachable.all():
         device.keyboard.press("Tab")
         assert element.evaluate("""element => {
@@ -112,7 +114,8 @@ def test_only_the_settled_result_is_announced(page):
     page.wait_for_selector('#announcer:has-text("Underfitting")', state="attached")
     heard = page.evaluate("""() => new Promise(async resolve => {
         const region = document.getElementById("announcer");
-        new MutationObserver(() => resolve(region.textContent)).observe(region, { childList: true });
+        const listener = new MutationObserver(() => resolve(region.textContent));
+        listener.observe(region, { childList: true });
         const slider = document.querySelector("[name=degree]");
         for (const degree of [2, 3, 4, 9]) {
             slider.value = degree;

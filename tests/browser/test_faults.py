@@ -56,7 +56,6 @@ DAMAGE = {
         ("app.pack", "missing"),
         ("pyodide.js", "a web page"),
         ("pyscript.js", "truncated"),
-        ("interpreter.js", "a web page"),
     ],
 )
 def test_a_damaged_runtime_file_is_named(fresh_page, addresses, file, damage):
@@ -122,7 +121,9 @@ class OpenToFrames(QuietHandler):
 )
 def test_in_a_sandboxed_frame_with_no_storage(fresh_page, built, tmp_path, handler, file, works):
     shutil.copytree(built / "site", tmp_path / "site")
-    frame_html = f'<iframe sandbox="allow-scripts" width="1200" height="700" src="site/{file}{LAB}">'
+    frame_html = (
+        f'<iframe sandbox="allow-scripts" width="1200" height="700" src="site/{file}{LAB}">'
+    )
     (tmp_path / "index.html").write_text(frame_html + "</iframe>")
     with browsers.hosted(tmp_path, handler) as origin:
         fresh_page.goto(origin)
@@ -217,9 +218,8 @@ def test_the_policy_stops_other_origins_and_injected_scripts(fresh_page, address
     asked = []
 
     class Listening(QuietHandler):
-        def do_GET(self):
+        def log_request(self, *_):
             asked.append(self.path)
-            super().do_GET()
 
     with browsers.hosted(tmp_path, Listening) as other:
         fresh_page.goto(addresses[way])
@@ -232,7 +232,7 @@ def test_the_policy_stops_other_origins_and_injected_scripts(fresh_page, address
                 fetch(other).catch(() => {});
                 document.body.insertAdjacentHTML("beforeend",
                     `<img src="${other}" onerror="hacked = 1"><iframe src="${other}"></iframe>`);
-                document.body.append(Object.assign(document.createElement("script"), { src: other }));
+                document.body.appendChild(document.createElement("script")).src = other;
                 setTimeout(() => resolve([...seen]), 20000);
             })""",
             other,

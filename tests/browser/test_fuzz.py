@@ -31,7 +31,7 @@ PLAY = """async steps => {
         }
         if (step.turn) await new Promise(resume => setTimeout(resume));
         if (main.dataset.state === "error") {
-            throw Error(`${JSON.stringify(step)}: ${document.getElementById("problem").textContent}`);
+            throw Error(JSON.stringify(step) + document.getElementById("problem").textContent);
         }
     }
 }"""

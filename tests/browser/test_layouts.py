@@ -71,7 +71,7 @@ def test_the_offered_frame_embeds_a_lab_with_chosen_controls_hidden(page, fresh_
     fresh_page.frame_locator("iframe").locator("main > *").wait_for()
     frame, steps = fresh_page.frames[1], fresh_page.evaluate("history.length")
     settle(frame)
-    shown = frame.locator("[data-control]:visible")
+    shown = frame.locator(".control:visible")
     assert shown.evaluate_all("all => all.map(c => c.dataset.control)") == ["degree", "sigma"]
     assert frame.locator("nav:visible, .presets:visible, .prose:visible").count() == 0
     frame.fill("[name=degree]", "7")

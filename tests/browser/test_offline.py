@@ -1,4 +1,4 @@
-"""The site after one visit: installable, usable with no network, and updated whole or not at all."""
+"""The site after one visit: installable, usable offline, and updated whole or not at all."""
 
 import shutil
 

@@ -21,7 +21,7 @@ from biasvariance.experiment.figure import (
 from biasvariance.experiment.result import Column, Table
 
 MOST_ROWS = 200
-MOST_COLUMNS = 10
+MOST_COLUMNS = 12
 
 
 class Series(NamedTuple):
@@ -31,12 +31,17 @@ class Series(NamedTuple):
     x: Floats
     y: Floats
     strength: Floats
+    member: int = 0  # Counts from 1 through a crowd of curves.
+
+    @property
+    def full_name(self) -> str:
+        return f"{self.name} {self.member}" if self.member else self.name
 
 
 def long_table(figure: Figure) -> Table:
     """Every value, with one row per point."""
     every = list(_all_series(figure))
-    columns = {"series": Column("Series", [one.name for one in every for _ in one.x])}
+    columns = {"series": Column("Series", [one.full_name for one in every for _ in one.x])}
     for name in ("x", "y", "strength"):
         values = np.concatenate([np.empty(0), *(getattr(one, name) for one in every)])
         if name != "strength" or not np.isnan(values).all():
@@ -56,14 +61,14 @@ def tables(figure: Figure) -> list[Table]:
 def _table(figure: Figure, group: list[Series]) -> Table:
     count = group[0].x.size
     rows = np.linspace(0, count - 1, min(count, MOST_ROWS)).round().astype(np.intp)
-    shown = sorted(group, key=lambda one: one.name[-1].isdigit())[:MOST_COLUMNS]
+    shown = sorted(group, key=lambda one: one.member)[:MOST_COLUMNS]
     columns = [Column(figure.x.label, _named(figure.x, group[0].x[rows]))]
     for one in shown:
         if np.isnan(one.strength).all():
-            columns.append(Column(one.name, _named(figure.y, one.y[rows])))
+            columns.append(Column(one.full_name, _named(figure.y, one.y[rows])))
         else:
             columns += [Column(figure.y.label, one.y[rows]), Column(one.name, one.strength[rows])]
-    title = ", ".join(dict.fromkeys(one.name.rstrip("0123456789").strip() for one in shown))
+    title = ", ".join(dict.fromkeys(one.name for one in shown))
     if len(rows) < count or len(shown) < len(group):
         title += " (a selection; the CSV has every value)"
     return Table(title, {f"c{index}": column for index, column in enumerate(columns)})
@@ -89,7 +94,8 @@ def _of_mark(mark: Mark, figure: Figure) -> Iterator[Series]:
     match mark:
         case Line() if np.ndim(mark.y) == 2:
             curves = zip(*np.broadcast_arrays(mark.x, mark.y), strict=True)
-            yield from (_series(f"{name} {i}", *curve) for i, curve in enumerate(curves, start=1))
+            for member, (x, y) in enumerate(curves, start=1):
+                yield _series(name, x, y)._replace(member=member)
         case Line() | Points():
             yield _series(name, mark.x, mark.y)
         case Bars():
@@ -107,7 +113,8 @@ def _of_mark(mark: Mark, figure: Figure) -> Iterator[Series]:
 
 def _series(name: str, x: ArrayLike, y: ArrayLike, strength: ArrayLike = np.nan) -> Series:
     arrays = np.broadcast_arrays(x, y, strength)
-    return Series(name, *(np.ravel(array).astype(np.float64) for array in arrays))
+    x, y, strength = (np.ravel(array).astype(np.float64) for array in arrays)
+    return Series(name, x, y, strength)
 
 
 def _centres(axis: Axis, cells: int) -> Floats:

@@ -27,7 +27,7 @@ STYLES = (
     "points.css",
     "own.css",
 )
-MEDIA_TYPES = {".js": "text/javascript", ".svg": "image/svg+xml", ".woff2": "font/woff2"}
+MEDIA_TYPES = {".svg": "image/svg+xml", ".woff2": "font/woff2"}
 KATEX_FONT = re.compile(r"src:url\(fonts/([\w-]+\.woff2)\)[^;}]*")
 
 # Gives a file's address from its name and contents.
@@ -103,21 +103,18 @@ def _html(
     app_icon: str = "",
 ) -> bytes:
     config = tomllib.loads((WEB / "pyscript.toml").read_text("utf-8"))
-    interpreter = link("interpreter.js", (ASSETS / "boot/interpreter.js").read_bytes())
     chapters: dict[str, list[View]] = {}
     for view in page.views:
         if view.chapter:
             chapters.setdefault(view.chapter, []).append(view)
-    import_map = json.dumps({"imports": {config["interpreter"]: interpreter}})
     html = TEMPLATES.get_template("index.html").render(
-        policy=policy([import_map, page.boot], hosted=bool(parts)),
+        policy=policy(page.boot, hosted=bool(parts)),
         app_icon=app_icon,
         single_file=SINGLE_FILE if parts else "",
         views=page.views,
         chapters=chapters,
         icon=_data_url("icon.svg", (ASSETS / "icon.svg").read_bytes()),
         style=_style(link),
-        import_map=import_map,
         pyscript_config=json.dumps(config),
         boot=page.boot,
         parts=parts,

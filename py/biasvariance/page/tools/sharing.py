@@ -78,7 +78,7 @@ def _embedding(view: LabView) -> str:
         link = _link(view, {"view": "embed"} | ({"hide": hidden} if hidden else {}))
         return (
             f'<iframe src="{escape(link)}" title="{escape(view.lab.title)}" width="100%" '
-            'height="720" loading="lazy" style="border: 0"></iframe>'
+            'height="800" loading="lazy" style="border: 0"></iframe>'
         )
 
     def update(choices: Any) -> None:
