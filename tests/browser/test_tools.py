@@ -159,6 +159,6 @@ def test_printing_gives_a_handout_and_leaves_the_page_as_it_was(page):
             "rgb(255, 255, 255)"
         )
     finally:
-        page.evaluate('dispatchEvent(new Event("afterprint"))')
         page.emulate_media(media="null", color_scheme="light")
+        page.evaluate('dispatchEvent(new Event("afterprint"))')
     assert page.locator("main details[open]").count() == 1

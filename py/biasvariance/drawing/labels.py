@@ -75,7 +75,7 @@ def key(marks: Sequence[Mark], start: int, width: int) -> tuple[str, int]:
 
 def _swatch(mark: Mark, x: int, y: int) -> str:
     if isinstance(mark, Points):
-        kind, outline = "points", "M55 0h0"
+        kind, outline = "points", "M55 0h1"
     elif isinstance(mark, Line):
         kind, outline = f"line {mark.style}", "M0 0h120"
     else:

@@ -36,7 +36,8 @@ def mark_svg(mark: Mark, frame: Frame) -> str:
             classes = f"line {mark.role} {mark.style}"
             return "".join(_path(classes, _polyline(curve)) for curve in np.stack([x, y], axis=-1))
         case Points():
-            dots = _repeat("M%d %dh0", frame.across(mark.x), frame.down(mark.y))
+            # Not quite of no length, because PDF readers drop square dots that have none.
+            dots = _repeat("M%d %dh1", frame.across(mark.x), frame.down(mark.y))
             halo = "" if mark.style == "faint" else _path(f"halo {mark.role} {mark.style}", dots)
             return halo + _path(f"points {mark.role} {mark.style}", dots)
         case Band():

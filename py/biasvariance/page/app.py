@@ -10,7 +10,7 @@ from pyscript import when, window
 from biasvariance import labs
 from biasvariance.errors import InputError
 from biasvariance.experiment.address import Address
-from biasvariance.page.display import figure_at
+from biasvariance.page.display import Display, figure_at
 from biasvariance.page.view import MAIN, View
 from biasvariance.page.views.lab import LabView
 
@@ -59,6 +59,11 @@ def on_resize(_: Any) -> None:
     current.on_resize()
 
 
+def on_print(event: Any) -> None:
+    Display.printing = event.type == "beforeprint"
+    current.on_resize()
+
+
 def reporting(handler: Callable[[Any], None]) -> Callable[[Any], None]:
     def guarded(event: Any) -> None:
         try:
@@ -74,4 +79,6 @@ when("input", MAIN)(reporting(on_control))
 when("change", MAIN)(reporting(on_control))
 when("click", MAIN)(reporting(on_click))
 when("resize", window)(reporting(on_resize))
+when("beforeprint", window)(reporting(on_print))
+when("afterprint", window)(reporting(on_print))
 reporting(navigate)(None)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 STAGE_FIGURES = 2
 ROWS_AT_ONCE = 40
+PRINTED_SIZE = (380, 290)  # Two to a row on paper, with legible type.
 
 _ROOT_STYLE = window.getComputedStyle(document.documentElement)
 _displays: WeakSet["Display"] = WeakSet()
@@ -36,6 +37,8 @@ def figure_at(element: Any) -> Figure | None:
 
 class Display:
     """Fills the `data-part` elements under `root`."""
+
+    printing = False
 
     def __init__(self, root: Any) -> None:
         self._parts = {part.dataset.part: part for part in root.querySelectorAll("[data-part]")}
@@ -84,7 +87,8 @@ class Display:
         zoom = float(_ROOT_STYLE.fontSize.removesuffix("px")) / 16
         sizes = [(round(p.clientWidth / zoom), round(p.clientHeight / zoom)) for p in plots]
         for index, (figure, plot, size) in enumerate(zip(figures, plots, sizes, strict=True)):
-            svg = figure_svg(figure, *(size if min(size) > 100 else markup.DEFAULT_SIZE))
+            drawn_at = size if min(size) > 100 else markup.DEFAULT_SIZE
+            svg = figure_svg(figure, *(PRINTED_SIZE if Display.printing else drawn_at))
             if self._drawn.get((part, index)) != svg:
                 plot.innerHTML = self._drawn[part, index] = svg
                 plot.previousElementSibling.textContent = figure.title
