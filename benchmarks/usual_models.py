@@ -2,7 +2,7 @@
 
 import numpy as np
 from numpy.polynomial import legendre
-from sklearn.linear_model import Lasso, LinearRegression, Ridge
+from sklearn.linear_model import LassoLars, LinearRegression, Ridge
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.tree import DecisionTreeRegressor
 
@@ -29,4 +29,4 @@ def fit_predict(model, knob, curve, x, y, at, seed=0):
     x, at = ((v - x.mean(axis=0)) / x.std(axis=0) for v in (x, at))
     if model == "ridge":
         return Ridge(len(y) * knob).fit(x, y).predict(at)
-    return Lasso(knob * y.std(), tol=1e-9, max_iter=10**6, precompute=True).fit(x, y).predict(at)
+    return LassoLars(knob * y.std()).fit(x, y).predict(at)

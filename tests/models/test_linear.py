@@ -17,6 +17,7 @@ from biasvariance.models.lasso import NotConvergedError, lasso_coefficients, las
 from biasvariance.models.polynomial_path import polynomial_leave_one_out, polynomial_path
 from biasvariance.models.ridge import ridge_coefficients, ridge_leave_one_out, ridge_path
 from biasvariance.models.training import Training
+from biasvariance.populations.curves import CURVES, CurvePopulation
 
 DEGREES, PENALTIES = np.array([2.0, 0, 1, 3]), np.array([0.03, 0, 1e-4, 0.3, 2])
 PATHS = {
@@ -250,6 +251,22 @@ def test_the_lasso_passes_through_ties(seed, n, features):
     x, y = random.integers(0, 2, (n, features, 20)) * 1.0, random.integers(0, 3, (n, 20)) * 1.0
     fits = lasso_path(Training(x, y), x, np.array([1e-5, 0.01, 0.1, 0.5, 1]))
     assert (np.diff(((fits - y) ** 2).sum(axis=1), axis=0) > -1e-9).all()
+
+
+@pytest.mark.parametrize(("n", "degree"), [(4, 15), (5, 10), (5, 20), (8, 10)])
+def test_the_lasso_converges_on_many_powers_of_few_points(n, degree):
+    x, y = next(CurvePopulation(CURVES["wave"], 0.3).samples(n, n, 300))
+    path, x = linear.on_powers(lasso_path, degree, 0, 1), x[:, None]
+    rss = ((path(Training(x, y), x, np.array([1e-6, 1e-3, 0.1])) - y) ** 2).sum(axis=1)
+    assert (np.diff(rss, axis=0) > 0).all()
+
+
+@given(seeds, st.integers(3, 13))
+def test_near_copies_leave_the_lasso_as_it_was(seed, digits):
+    x, y, _ = table(seed, 14, 20)
+    both = np.hstack([x, x + 10.0**-digits * np.random.default_rng(0).standard_normal(x.shape)])
+    fits = [predict(lasso_path, columns, y, columns, [1e-3, 0.2]) for columns in (x, both)]
+    np.testing.assert_allclose(*fits, atol=1e-6 + 10.0 ** (1 - digits))
 
 
 def test_a_lasso_that_has_not_converged_says_so(monkeypatch):

@@ -185,7 +185,7 @@ def _reading(
 
 def _name(settings: LearningCurveSettings) -> str:
     model, value = MODELS[settings.model], LADDERS[settings.model].knobs[settings.flexibility - 1]
-    return f"{model.title.lower()}, {model.knob} {value:g}"
+    return f"{model.title.lower()}, {model.knob} = {value:g}"
 
 
 def _error_axis(settings: LearningCurveSettings) -> Axis:
@@ -226,8 +226,8 @@ def _terms_figure(settings: LearningCurveSettings, study: Study, curves: Curves)
         [
             *_guides(settings),
             *_theory(settings, sizes.astype(np.float64)),
-            Line(sizes, curves.bias2, "bias", style="faint"),
-            Line(sizes, np.where(curves.bias_resolved, curves.bias2, np.nan), "bias", "bias²"),
+            Line(sizes, curves.bias2, "bias", "bias²", style="faint"),
+            Line(sizes, np.where(curves.bias_resolved, curves.bias2, np.nan), "bias"),
             Line(sizes, curves.variance, "variance", "variance"),
         ],
     )

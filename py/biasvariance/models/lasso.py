@@ -19,9 +19,10 @@ from biasvariance.models.polynomial import reciprocal
 from biasvariance.models.training import Training
 
 BENDS_PER_FEATURE = 50  # Far more than real paths have. It only ends a cycle.
-DEPENDENT = 1e-13  # A feature cannot join if no more than this share of its variance is new.
+DEPENDENT = 1e-13  # A feature cannot join if the new share of its variance is mere rounding.
+LARGE_INVERSE = 1e5  # Subtracting an entry this large leaves too few digits in the rest.
 PARALLEL = 1e-9  # A correlation that closes on λ more slowly than this is moving with it.
-SLACK = 1e-7  # How far a correlation with the residual may be from what a minimum requires.
+SLACK = 1e-6  # How far a correlation with the residual may be from what a minimum requires.
 
 
 class NotConvergedError(InputError):
@@ -72,6 +73,7 @@ class _Homotopy:
         self.signs, self.values = np.zeros((2, slots, sets))
         self.rows, self.inverse = np.zeros((slots, features, sets)), np.zeros((slots, slots, sets))
         self.inside, self.barred = np.zeros((2, features, sets), dtype=np.bool_)
+        self.newest = np.full(sets, -1)  # The feature that joined at the latest bend, if one did.
         self.used = 1  # No set has touched a place past this many.
 
     def follow(self, penalties: Floats) -> Floats:
@@ -130,18 +132,38 @@ class _Homotopy:
         if not len(sets):
             return
         inverse = self.inverse[: self.used, : self.used]
-        column = inverse[:, place, sets]
-        inverse[..., sets] -= column[:, None] * column / inverse[place, place, sets]
+        column, pivot = inverse[:, place, sets], inverse[place, place, sets]
+        inverse[..., sets] -= column[:, None] * column / pivot
         inverse[:, place, sets] = inverse[place, :, sets] = 0
         self.signs[place, sets] = self.values[place, sets] = 0
-        self.inside[self.members[place, sets], sets] = self.barred[:, sets] = False
+        feature = self.members[place, sets]
+        self.inside[feature, sets] = False
+        # Only rounding sends a feature straight back out, and it would come and go for ever.
+        bounced = self.newest[sets] == feature
+        self.barred[:, sets[~bounced]] = False
+        self.barred[feature, sets], self.newest[sets] = bounced, -1
+        if (cancelled := pivot > LARGE_INVERSE).any():
+            self._invert_afresh(sets[cancelled])
+
+    def _invert_afresh(self, sets: Indices) -> None:
+        """Sweep out each member of the members' Gram matrix, which leaves minus its inverse."""
+        members, held = self.members[: self.used, sets], self.signs[: self.used, sets] != 0
+        matrix = self.gram[members[:, None], members, sets] * (held[:, None] & held)
+        for place in range(self.used):
+            scale = reciprocal(matrix[place, place])
+            scaled = matrix[place] * scale
+            matrix -= matrix[place, :, None] * scaled
+            matrix[place] = matrix[:, place] = scaled
+            matrix[place, place] = -scale
+        self.inverse[: self.used, : self.used, sets] = -matrix
 
     def _join(self, feature: Indices, sign: Floats, joins: Flags) -> None:
         row = self.gram[feature, :, self.sets].T
         overlaps, explained = self._solve(row[self.members[: self.used], self.sets])
         new_variance = (row - explained)[feature, self.sets]
         place = (self.signs == 0).argmax(axis=0)
-        fits = joins & (new_variance > DEPENDENT) & (self.signs[place, self.sets] == 0)
+        rounding = DEPENDENT * (1 + (overlaps * overlaps).sum(axis=0))
+        fits = joins & (new_variance > rounding) & (self.signs[place, self.sets] == 0)
         self.barred[feature, self.sets] |= joins & ~fits
         sets, place, feature = self.sets[fits], place[fits], feature[fits]
         self.used = max(self.used, int(place.max(initial=0)) + 1)
@@ -152,7 +174,7 @@ class _Homotopy:
         self.inverse[: self.used, : self.used] += border[:, None] * scaled
         self.members[place, sets], self.signs[place, sets] = feature, sign[fits]
         self.rows[place, :, sets] = row.T[fits]
-        self.inside[feature, sets] = True
+        self.inside[feature, sets], self.newest[sets] = True, feature
 
 
 def _weighted(rows: Floats, weights: Floats) -> Floats:
