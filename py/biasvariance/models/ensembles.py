@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from biasvariance.arrays import Floats, Indices
-from biasvariance.models.training import Training
+from biasvariance.models.training import ModelPath, Training
 from biasvariance.models.tree_batch import Batch
 from biasvariance.models.tree_growth import Trees, grow
 from biasvariance.models.tree_splits import Level, Splits
@@ -77,6 +77,27 @@ def ensemble_size_path(
                 predictions[knob, :, sets] = _decided(batch, mean, owners)
             total, done = totals[..., -1], done + totals.shape[-1]
     return predictions
+
+
+def bagging_path(
+    training: Training, at: Floats, knobs: Floats, *, path: ModelPath, knob: float, seed: int = 0
+) -> Floats:
+    """A `ModelPath` along the number of resamples, for any regression `path` at one `knob`.
+
+    The resamples are those that a forest with this seed uses.
+    """
+    sizes = np.asarray(knobs).astype(np.intp)
+    members, sets = int(sizes.max()), max(training.sets, at.shape[-1])
+    weights = np.broadcast_to(training.weights, (len(training.y), sets))
+    drawn = [Resampler(weights[:, place], seed, place).draw(members)[0] for place in range(sets)]
+    x, y, at = (
+        part if part.shape[-1] == 1 else part.repeat(members, axis=-1)
+        for part in (training.x, training.y, at)
+    )
+    counts = np.ascontiguousarray(np.concatenate(drawn).T)
+    fits = path(Training(x, y, counts), at, np.array([knob])).reshape(len(at), sets, members)
+    means: Floats = np.moveaxis(fits.cumsum(axis=-1), -1, 0)[sizes - 1] / sizes[:, None, None]
+    return means
 
 
 class Resampler:

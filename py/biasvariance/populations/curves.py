@@ -1,6 +1,6 @@
 """One input, a known curve and Gaussian noise: Y = f(X) + ε."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -60,19 +60,29 @@ class CurvePopulation(NamedTuple):
 
         Raising `n` adds points to each set and raising `sets` adds sets; neither redraws the rest.
         """
+        return (sample for (sample,) in self.nested_samples(seed, [n], sets, block, purpose))
+
+    def nested_samples(
+        self, seed: int, sizes: Sequence[int], sets: int, block: int, purpose: str = "train"
+    ) -> Iterator[list[Sample]]:
+        """Yield what `samples` would for each of the `sizes`, from one draw of the largest."""
+        n = max(sizes)
         for index, first in enumerate(range(0, sets, SETS_PER_DRAW)):
             shares = stream(seed, f"{purpose} inputs", index).random((n, SETS_PER_DRAW))
             noise = stream(seed, f"{purpose} noise", index).standard_normal((n, SETS_PER_DRAW))
             wanted = min(SETS_PER_DRAW, sets - first)
             for start in range(0, wanted, block):
                 chosen = slice(start, min(start + block, wanted))
-                x = self.curve.at(self._spread(shares[:, chosen]))
-                yield Sample(x, self.curve.f(x) + self.sigma * noise[:, chosen])
+                yield [self._sample(shares[:size, chosen], noise[:size, chosen]) for size in sizes]
 
     def test_points(self, count: int) -> tuple[Floats, Floats]:
         """Evenly spaced inputs, and the curve at them."""
         x = self.curve.midpoints(count)
         return x, self.curve.f(x)
+
+    def _sample(self, shares: Floats, noise: Floats) -> Sample:
+        x = self.curve.at(self._spread(shares))
+        return Sample(x, self.curve.f(x) + self.sigma * noise)
 
     def _spread(self, shares: Floats) -> Floats:
         if self.design == "uniform":
