@@ -4,9 +4,10 @@ Rows lie end to end, node after node, so one running sum scores every threshold 
 Only elementwise arithmetic and sums in a fixed order are used: all platforms choose alike.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from biasvariance.arrays import Floats, Indices
 
@@ -14,6 +15,10 @@ from biasvariance.arrays import Floats, Indices
 # above rounding error, so neither a change of units nor the rest of the batch can break a tie.
 TIE = 1e-10
 BLOCK_CELLS = 32_768  # Features are scored about this many cells at a time, to stay in the cache.
+
+# One array per output. Gathering is most of the work, so counts ride along as the first one's
+# imaginary part, and gathers use mode="wrap", whose check of each index is the cheapest.
+Residuals: TypeAlias = list[NDArray[Any]]
 
 
 class Rows(NamedTuple):
@@ -29,7 +34,7 @@ class Rows(NamedTuple):
 
     def values(self, features: Indices, rows: Indices) -> Floats:
         cells: Indices = features * self.x.shape[1] + rows
-        return self.x.take(cells)
+        return self.x.take(cells, mode="wrap")
 
 
 class Level:
@@ -42,17 +47,16 @@ class Level:
         self.rows, self.order, self.sizes = rows, order, sizes
         self.lasts: Indices = sizes.cumsum() - 1
         self.firsts: Indices = self.lasts - sizes + 1
-        self.node: Indices = np.arange(len(sizes)).repeat(sizes)
-        self.places: Indices = np.arange(len(self.node))
+        self.places: Indices = np.arange(order.shape[1])
 
-        counts = None if rows.counts is None else rows.counts.take(order[0])
+        counts = self._counts = None if rows.counts is None else rows.counts.take(order[0])
         self.weight: Floats = sizes.astype(np.float64) if counts is None else self._sum(counts)
         # Measured from one of its own responses, a pure node is exactly pure, whatever the offset.
         gaps = rows.y.take(order[0], axis=1)
         origin = gaps.take(self.firsts, axis=1)
-        gaps -= origin.take(self.node, axis=1)
+        gaps -= origin.repeat(self.sizes, axis=1)
         shift = self._sum(gaps if counts is None else gaps * counts) / self.weight
-        gaps -= shift.take(self.node, axis=1)
+        gaps -= shift.repeat(self.sizes, axis=1)
         self._residuals = gaps if counts is None else gaps * counts
         self.mean: Floats = origin + shift
         self.impurity: Floats = self._sum(gaps * self._residuals).sum(axis=0)
@@ -71,7 +75,7 @@ class Level:
             if drawn is None:
                 features, order = np.arange(len(scores))[block, None], self.order[block]
             else:
-                features = drawn[block].take(self.node, axis=1)
+                features = drawn[block].repeat(self.sizes, axis=1)
                 order = self.order.take(features * width + self.places)
             self._score(residuals, features, order, min_leaf, scores[block])
 
@@ -79,49 +83,54 @@ class Level:
         top = best.max(axis=0)
         good_enough = top - TIE / (self.weight * self.weight)
         feature = (best >= good_enough).argmax(axis=0)
-        cells = (feature * width).take(self.node) + self.places
-        (good,) = (scores.take(cells) >= good_enough.take(self.node)).nonzero()
+        cells = (feature * width).repeat(self.sizes) + self.places
+        (good,) = (scores.take(cells) >= good_enough.repeat(self.sizes)).nonzero()
         cuts = good.take(good.searchsorted(self.firsts))
         if drawn is not None:
             feature = drawn[feature, np.arange(len(feature))]
-            cells = (feature * width).take(self.node) + self.places
+            cells = (feature * width).repeat(self.sizes) + self.places
         (nodes,) = ((top >= 0) & (self.impurity > 0)).nonzero()
         return Splits(nodes, feature.take(nodes), cuts.take(nodes), self.order.take(cells))
 
     def _sum(self, values: Floats) -> Floats:
         return np.add.reduceat(values, self.firsts, axis=-1)
 
-    def _scaled_residuals(self) -> Floats:
+    def _scaled_residuals(self) -> Residuals:
         """By row. A node's add up to 0, so a running sum starts afresh at the next node.
 
         They are scaled alike in all nodes, so no node's rounding error can swamp another's.
         """
         size = np.sqrt(self.weight * self.impurity)
-        scaled = self._residuals / np.where(size > 0, size, 1).take(self.node)
-        by_row = np.empty(self.rows.y.shape)
+        scaled = self._residuals / np.where(size > 0, size, 1).repeat(self.sizes)
+        counts, rows = self._counts, self.rows.y.shape[1]
+        by_row: Residuals = [np.empty(rows) for _ in scaled]
+        if counts is not None:
+            by_row[0] = np.empty(rows, dtype=np.complex128)
         for output, values in zip(by_row, scaled, strict=True):
-            output[self.order[0]] = values
+            output.real[self.order[0]] = values
+        if counts is not None:
+            by_row[0].imag[self.order[0]] = counts
         return by_row
 
     def _score(
-        self, residuals: Floats, features: Indices, order: Indices, min_leaf: float, out: Floats
+        self, residuals: Residuals, features: Indices, order: Indices, min_leaf: float, out: Floats
     ) -> None:
         """Score a cut after each row: the share of impurity removed ÷ weight², or below 0."""
-        for index, output in enumerate(residuals):
-            sums = output.take(order).cumsum(axis=1)
-            if index:
-                out += np.multiply(sums, sums, out=sums)
-            else:
-                np.multiply(sums, sums, out=out)
-
         if self.rows.counts is None:
-            left = (self.places - (self.firsts - 1.0).take(self.node))[None]
+            sums = residuals[0].take(order, mode="wrap").cumsum(axis=1)
+            left = (self.places - (self.firsts - 1.0).repeat(self.sizes))[None]
         else:
-            left = self.rows.counts.take(order)
-            left[:, self.firsts[1:]] -= self.weight[:-1]
-            left = left.cumsum(axis=1)
+            pairs = residuals[0].take(order, mode="wrap")
+            pairs.imag[:, self.firsts[1:]] -= self.weight[:-1]
+            pairs = pairs.cumsum(axis=1)
+            sums, left = pairs.real, pairs.imag
+        np.multiply(sums, sums, out=out)
+        for output in residuals[1:]:
+            sums = output.take(order, mode="wrap").cumsum(axis=1)
+            out += np.multiply(sums, sums, out=sums)
+
         left[:, self.lasts] = 0.5  # No cut falls there; this only avoids dividing by 0.
-        right = self.weight.take(self.node) - left
+        right = self.weight.repeat(self.sizes) - left
         too_small = np.minimum(left, right) < min_leaf if min_leaf > 1 else None
         right *= left
         out /= right
@@ -161,12 +170,12 @@ class Splits(NamedTuple):
         """
         cuts = np.full(len(level.sizes), -1, dtype=np.intp)
         cuts[self.nodes] = self.cuts
-        cuts = cuts.take(level.node)
+        cuts = cuts.repeat(level.sizes)
         # 0 for a row that goes left, 1 for right, and 2 for one whose node is a leaf.
         side = np.empty(level.rows.x.shape[1], dtype=np.int8)
         side[self.rows] = (level.places > cuts).view(np.int8) + (cuts < 0).view(np.int8)
         order = level.order[:1] if last else level.order
-        sides = side.take(order).ravel()
+        sides = side.take(order, mode="wrap").ravel()
         halves = [order.compress(sides == which).reshape(len(order), -1) for which in (0, 1)]
         left_sizes = self.cuts + 1 - level.firsts.take(self.nodes)
         sizes = np.concatenate([left_sizes, level.lasts.take(self.nodes) - self.cuts])
