@@ -94,7 +94,8 @@ def test_each_preset_shows_what_it_is_named_for(preset):
     [
         ({"remedy": "depth", "dose": 0}, "Untreated"),
         ({"remedy": "depth", "sets": 5}, "Cannot tell"),
-        ({"remedy": "degree", "design": "uniform"}, "Cannot tell"),
+        ({"remedy": "degree", "design": "uniform"}, "It helps"),
+        ({"remedy": "degree", "design": "uniform", "start": "underfit"}, "Too strong a dose"),
         ({"dose": 1, "sets": 100}, "It makes things worse"),
     ],
 )

@@ -3,6 +3,7 @@
 import numpy as np
 
 from biasvariance.evaluation.decomposition import Decomposition
+from biasvariance.evaluation.spread import Spread
 from biasvariance.labs.remedies.study import Study, change
 from biasvariance.labs.remedies.treatments import Treatment
 
@@ -56,8 +57,10 @@ def reading(cure: Treatment, dose: int, terms: Decomposition) -> tuple[str, str]
 def _verdict(dose: int, terms: Decomposition) -> str:
     errors, gain = terms.test_mse.value, change(terms.test_mse).at(dose)
     least = WORTHWHILE * errors[0] + ROUNDING
-    if terms.sets < FEWEST_SETS or 2 * gain.error > max(abs(gain.value), least):
+    if terms.sets < FEWEST_SETS:
         return "Cannot tell"
+    if 2 * gain.error > max(abs(gain.value), least):
+        return _typical_verdict(dose, terms.test_spread)
     if gain.value < -least:
         return "It helps"
     if errors[:dose].min() < min(errors[0], errors[dose]) - least:
@@ -65,6 +68,15 @@ def _verdict(dose: int, terms: Decomposition) -> str:
     if gain.value > least:
         return "It makes things worse"
     return "It hardly helps" if gain.value < -2 * gain.error - ROUNDING else "It does not help"
+
+
+def _typical_verdict(dose: int, test: Spread) -> str:
+    """Where the mean is too uncertain, a median above nine in ten of the other's errors decides."""
+    if test.mean[0] > test.mean[dose] and test.median[0] > test.high[dose]:
+        return "It helps"
+    if test.mean[dose] > test.mean[0] and test.median[dose] > test.high[0]:
+        return "It makes things worse"
+    return "Cannot tell"
 
 
 def notes(dose: int, study: Study) -> list[str]:
