@@ -11,7 +11,7 @@ from biasvariance.populations.gaussian_features import FEATURES
 
 P = np.arange(1, FEATURES + 1)
 P_AXIS = Axis("features p", 1, FEATURES, log=True)
-STEPS = np.unique(np.rint(np.logspace(0, 8, 65)))
+STEPS = np.rint(np.logspace(0, 8, 65))
 
 
 def errors(settings: DescentSettings, study: Study) -> Figure:
