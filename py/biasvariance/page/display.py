@@ -50,14 +50,14 @@ class Display:
 
     def show_front(self, result: Result) -> None:
         """What stands beside the controls, and so must keep up with a slider."""
-        self._show_figures("stage", result.figures[:STAGE_FIGURES])
+        self.show_figures("stage", result.figures[:STAGE_FIGURES])
         self._parts["caption"].innerHTML = markup.caption_html(result)
         self._parts["headline"].innerHTML = markup.quantities_html(
             result, headline=True, pinned=self.pin.result if self.pin else None
         )
 
     def show_further_figures(self, result: Result) -> None:
-        self._show_figures("figures", result.figures[STAGE_FIGURES:])
+        self.show_figures("figures", result.figures[STAGE_FIGURES:])
 
     async def show_rest(self, result: Result) -> None:
         await asyncio.sleep(0)
@@ -73,7 +73,7 @@ class Display:
                 self._tables[name] = table
             _mark_row(holder.children.item(index), table.current)
 
-    def _show_figures(self, part: str, figures: Sequence[Figure]) -> None:
+    def show_figures(self, part: str, figures: Sequence[Figure]) -> None:
         holder = self._parts[part]
         if self.pin:
             figures = self.pin.behind(figures, first=0 if part == "stage" else STAGE_FIGURES)

@@ -22,6 +22,7 @@ STYLES = (
     "result.css",
     "page.css",
     "lab.css",
+    "course.css",
     "tools.css",
     "layouts.css",
     "points.css",

@@ -10,7 +10,7 @@ from biasvariance import labs
 from biasvariance.drawing import markup
 from biasvariance.experiment.parameters import Choice, Seed
 from biasvariance.experiment.slider import slider
-from biasvariance.publish import own_pages, prose
+from biasvariance.publish import course, own_pages, prose
 from biasvariance.publish.notices import notices
 from biasvariance.sources import WEB
 
@@ -36,9 +36,11 @@ class View(NamedTuple):
 def views(npm_folders: Iterable[str]) -> list[View]:
     """In reading order. The first is what an address without a fragment opens."""
     drafts = [
+        *map(_course_view, course.opening_pages()),
         *map(_lab_view, labs.texts()),
         _page("data", "Diagnose your table", own_pages.CHAPTER, **own_pages.DATA),
         _page("own-model", "Write your own model", own_pages.CHAPTER, **own_pages.OWN_MODEL),
+        *map(_course_view, course.closing_pages()),
         _page("check", "Check this device", "", labs=labs.load_all()),
         _page("licences", "Licences", "", notices=notices(npm_folders)),
     ]
@@ -49,6 +51,13 @@ def views(npm_folders: Iterable[str]) -> list[View]:
 def _page(name: str, title: str, chapter: str, **context: object) -> View:
     html = TEMPLATES.get_template(f"{name}.html").render(id=name, title=title, **context)
     return View(name, title, chapter, html)
+
+
+def _course_view(page: course.CoursePage) -> View:
+    html = TEMPLATES.get_template(page.template).render(
+        page.context, id=page.name, title=page.title
+    )
+    return View(page.name, page.title, "Guides", html)
 
 
 def _lab_view(name: str) -> View:
