@@ -56,7 +56,7 @@ class DimensionsSettings(Settings):
         folded=True,
     )
     sigma = common.sigma(folded=True)
-    sets = common.sets(40, 200)
+    sets = common.sets(30, 300)
     seed = Seed()
 
 

@@ -49,7 +49,7 @@ class KnnSettings(Settings):
         step=0.01,
     )
     mixture_seed = Seed(807, "Mixture seed", "Places the twenty blobs, and so sets the problem.")
-    sets = common.sets(20, 100)
+    sets = common.sets(20, 200)  # Votes are counted in bytes, so never more than 255.
     seed = Seed()
     edits = Edits({"a": "a point of class A", "b": "a point of class B"})
 
@@ -142,8 +142,8 @@ def _table(settings: KnnSettings, study: Study) -> Table:
 def _reading(at: int, best: int, errors: Floats) -> tuple[str, str]:
     if errors[at] <= NEAR_BEST * errors[best]:
         return "About right", (
-            "K = {k} balances the cost of bias ({bias_cost}) against that of variance "
-            "({variance_cost})."
+            "K = {k} is about the best trade between bias, which adds {bias_cost} to the error, "
+            "and variance, which adds {variance_cost}."
         )
     if at < best:
         return "Overfitting", (
@@ -170,7 +170,7 @@ def _regions_figure(k: int, study: Study, points: Handles, lead: Floats, bayes: 
         [
             Raster(REGION_SHADE * ~second, "class-a"),
             Raster(REGION_SHADE * second, "class-b"),
-            Line(*contour(study.map.x, study.map.y, lead), "current"),
+            Line(*contour(study.map.x, study.map.y, lead), "current", "kNN"),
             bayes,
             Points(points.x[~is_b], points.y[~is_b], "class-a", "class A"),
             Points(points.x[is_b], points.y[is_b], "class-b", "class B"),
