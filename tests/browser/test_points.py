@@ -118,6 +118,15 @@ def test_the_keyboard_does_it_all_and_keeps_the_focus(page, lab):
     assert not page.locator(f"{PLOT}:focus").count()
 
 
+def test_the_hint_for_keys_does_not_swallow_a_click(page):
+    Plot(page, "polynomial")
+    page.locator("h1").focus()
+    page.keyboard.press("Tab")
+    page.click('.controls [data-action="resample"]', delay=50)
+    settle(page)
+    assert "seed=2" in page.url
+
+
 def test_a_finger_on_a_point_drags_it_and_elsewhere_scrolls(browser, addresses):
     context = browser.new_context(viewport=PHONE, has_touch=True, is_mobile=True)
     page = context.new_page()
