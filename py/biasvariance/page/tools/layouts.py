@@ -8,7 +8,6 @@ from biasvariance import labs
 from biasvariance.errors import InputError
 from biasvariance.experiment.address import Address
 from biasvariance.experiment.lab import Lab, Preset
-from biasvariance.experiment.settings import Settings
 from biasvariance.page.view import MAIN
 from biasvariance.page.views.lab import LabView
 
@@ -17,15 +16,17 @@ VIEWS = ("presenter", "embed")
 _slide_of: dict[str, int] = {}  # Remembered, so that "next" goes on after a control has moved.
 
 
-def arrange(view: LabView, settings: Settings) -> None:
+def arrange(view: LabView, address: Address) -> None:
     """Check the address's layout, and carry it into the links that stay within this lab."""
-    if view.layout.get("view", VIEWS[0]) not in VIEWS:
-        raise InputError(f"view must be presenter or embed, not “{view.layout['view'][:40]}”.")
-    hidden = list(filter(None, view.layout.get("hide", "").split(",")))
+    layout, settings = address.layout, view.lab.settings
+    if layout.get("view", VIEWS[0]) not in VIEWS:
+        raise InputError(f"view must be presenter or embed, not “{layout['view'][:40]}”.")
+    hidden = list(filter(None, layout.get("hide", "").split(",")))
     for name in hidden:
         if name not in settings.parameters:
             known = ", ".join(settings.parameters)
             raise InputError(f"There is no control “{name[:40]}” to hide. There are {known}.")
+    view.layout = layout
     for link in MAIN.querySelectorAll(".presets a, .pinned a"):
         link.href = str(Address.parse(link.hash)._replace(layout=view.layout))
     MAIN.querySelector(".presets").hidden = bool(hidden)  # They would change hidden settings.
@@ -33,9 +34,9 @@ def arrange(view: LabView, settings: Settings) -> None:
     more.hidden = not more.querySelector("[data-control]:not([hidden])")
     MAIN.querySelector('.controls [data-action="resample"]').hidden = "seed" in hidden
 
-    slides = _slides(view.lab)
+    slides, values = _slides(view.lab), settings.parse(address.query).values
     for index, slide in enumerate(slides):
-        if settings.parse(slide.params).values == settings.values:
+        if settings.parse(slide.params).values == values:
             _slide_of[view.name] = index
             MAIN.querySelector(".slide").textContent = f"{index + 1} of {len(slides)}"
             break

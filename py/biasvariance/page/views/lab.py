@@ -42,12 +42,11 @@ class LabView(View):
 
     def open(self, address: Address) -> None:
         self._gesture, self._released = None, True
-        settings = self.lab.settings.parse(address.query)
         if address.layout or self.layout:
             from biasvariance.page.tools import layouts
 
-            self.layout = address.layout
-            layouts.arrange(self, settings)
+            layouts.arrange(self, address)
+        settings = self.lab.settings.parse(address.query)
         while self._moved_early:
             name, value = self._moved_early.pop()
             self._gesture, settings = Gesture(name, settings), settings.moved(name, value)
