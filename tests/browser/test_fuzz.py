@@ -24,6 +24,7 @@ PLAY = """async steps => {
             }
         } else {
             const control = main.querySelector(`[data-control="${step.name}"] [name]`);
+            if (!control) throw Error(`${JSON.stringify(step)} came in ${location.hash}`);
             control.value = step.value;
             for (const type of ["input", "change"]) {
                 control.dispatchEvent(new Event(type, { bubbles: true }));

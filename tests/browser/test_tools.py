@@ -78,6 +78,19 @@ def test_back_and_forward_retrace_controls_and_views(page):
         parity.assert_matches_url(page)
 
 
+def test_a_link_followed_just_before_the_url_is_written_is_not_lost(page):
+    visit(page, START)
+    page.evaluate("""async () => (await biasvariance.python).runPython(`
+        from pyscript import window
+        from biasvariance.experiment.address import Address
+        from biasvariance.page.history import HISTORY
+        window.location.hash = "#licences"  # Its event has yet to come.
+        HISTORY._written_at = -1
+        HISTORY.record(Address("polynomial", {}), object()).send(None)
+    `) && null""")
+    page.wait_for_selector("main[data-view=licences]")
+
+
 def test_a_pinned_result_stays_beside_the_next(page):
     visit(page, START)
     before = page.locator(".headline dd").all_inner_texts()

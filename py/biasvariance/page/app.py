@@ -9,8 +9,8 @@ from pyscript import when, window
 
 from biasvariance import labs
 from biasvariance.errors import InputError
-from biasvariance.experiment.address import Address
 from biasvariance.page.display import Display, figure_at
+from biasvariance.page.history import HISTORY
 from biasvariance.page.view import MAIN, View
 from biasvariance.page.views.lab import LabView
 
@@ -27,7 +27,7 @@ def view_for(name: str) -> View:
 
 def navigate(_: Any = None) -> None:
     global current
-    address, shown = Address.parse(window.location.hash), MAIN.dataset.view
+    address, shown = HISTORY.arrive(), MAIN.dataset.view
     if shown != current.name:
         current.close()
         current = view_for(shown)
