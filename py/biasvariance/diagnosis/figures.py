@@ -11,6 +11,8 @@ from biasvariance.evaluation.decomposition import Decomposition
 from biasvariance.evaluation.resampling import Bootstrap
 from biasvariance.experiment.figure import Axis, Band, Bars, Figure, Line, Mark, Points, Role, Rule
 
+ERROR_RATE, SQUARED_ERROR = "error rate", "mean squared error"
+TAME_RATE = 0.2  # A lower error rate is never clipped.
 HEADROOM = 1.12
 WIDE = 30  # A range whose ends differ by this factor gets a log scale.
 LONGEST_TICK = 12
@@ -44,6 +46,7 @@ def _knob_axis(candidate: Candidate) -> tuple[Axis, Floats]:
 def _error_axis(label: str, values: Sequence[Floats], ceiling: float) -> Axis:
     """Wild errors are clipped at `ceiling`, so that they cannot flatten the rest."""
     shown = np.concatenate(values)
+    ceiling = max(ceiling, TAME_RATE) if label == ERROR_RATE else ceiling
     high = HEADROOM * min(float(np.nanmax(shown, initial=0)), ceiling)
     return Axis(label, 0, high or 1)
 
@@ -133,7 +136,7 @@ def population_figure(candidate: Candidate, study: Decomposition, judged: int) -
         "noise": ("noise", np.full(len(candidate.knobs), study.noise)),
         "error": ("test", study.test_mse.value),
     }
-    return _terms("Where the error comes from", candidate, terms, judged, "mean squared error")
+    return _terms("Where the error comes from", candidate, terms, judged, SQUARED_ERROR)
 
 
 def _terms(

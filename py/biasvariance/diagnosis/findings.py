@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from biasvariance.diagnosis import verdict
-from biasvariance.diagnosis.figures import figures
+from biasvariance.diagnosis.figures import ERROR_RATE, SQUARED_ERROR, figures
 from biasvariance.diagnosis.fitting import Candidate
 from biasvariance.diagnosis.notes import Context, data_notes, near_copies
 from biasvariance.diagnosis.study import Study
@@ -26,7 +26,7 @@ BOOTSTRAP_NOTES = (
 
 
 def measure_name(classes: int) -> str:
-    return "error rate" if classes else "mean squared error"
+    return ERROR_RATE if classes else SQUARED_ERROR
 
 
 def present(study: Study, context: Context) -> Result:
@@ -49,8 +49,15 @@ def present(study: Study, context: Context) -> Result:
             "bootstrap": bootstrap_table(candidate, study.bootstrap, study.judged),
         },
         figures(study, measure_name(problem.classes)),
-        [BOOTSTRAP_NOTES[problem.classes > 0], *map(literal, data_notes(context))],
+        [*_simpler(study), BOOTSTRAP_NOTES[problem.classes > 0], *map(literal, data_notes(context))],
     )
+
+
+def _simpler(study: Study) -> list[str]:
+    if (place := verdict.simplest(study)) == study.best:
+        return []
+    setting = _setting(study.candidate, place)
+    return [f"A stiffer setting, {setting}, comes within one standard error of the best."]
 
 
 def leak_warning(context: Context) -> tuple[str, str]:

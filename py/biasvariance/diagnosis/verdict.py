@@ -2,12 +2,16 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
+from biasvariance.diagnosis.nested import TIED
 from biasvariance.diagnosis.study import Standing, Study
 
 FEWEST_TO_TELL = 10  # Independent rows, groups or periods.
+FEWEST_TO_DISMISS = 100  # With fewer rows, a model can miss a pattern that is there.
 WORTHWHILE = 0.1  # Smaller differences, as shares of the error, are not worth acting on.
 IN_DOUBT = 1 / 3  # While a gain this large cannot be ruled out, a model is not called right.
-FAR_WORSE = 1.5
+FAR_WORSE = 2.5
 TRIFLE = 1e-6  # Of the baseline's error.
 DATA_HELPS = 0.02
 DATA_IS_ENOUGH = 0.05
@@ -50,7 +54,21 @@ def more_data(study: Study) -> str:
         return f"More data would probably lower the error: {measured}"
     if gain.high < DATA_IS_ENOUGH * error:
         return f"More data would do little for this model's error: {measured}"
+    # With more rows, training error rises and held-out error falls, until the two meet.
+    held_out, trained = study.validation.error[study.judged], study.train_error[study.judged]
+    if held_out - trained < DATA_IS_ENOUGH * held_out:
+        return "More data would do little for this model: it does hardly better on its own rows."
     return f"It is not clear whether more data would lower the error: {measured}"
+
+
+def simplest(study: Study) -> int:
+    """The stiffest value whose error is within one standard error of the best's."""
+    error, se = study.validation.error, study.validation.se
+    choice = study.best
+    for place in np.flatnonzero(error <= error[study.best] + se[study.best] * (1 - TIED)).tolist():
+        if _is_stiffer(study, place, choice):
+            choice = place
+    return choice
 
 
 def _data_helps(study: Study) -> bool:
@@ -114,7 +132,8 @@ def _without_skill(study: Study) -> Reading | None:
     baseline = study.baseline
     if baseline.lead.high < 0 or baseline.error.low > FAR_WORSE * study.error.high:
         return None
-    if -baseline.lead.low < WORTHWHILE * baseline.error.mean:
+    enough = len(study.validation.rows) >= FEWEST_TO_DISMISS
+    if enough and -baseline.lead.low < WORTHWHILE * baseline.error.mean:
         reason = "It finds no useful pattern in these features."
         return Reading("No better than the baseline", reason, "look for more telling features")
     reason = "It is not clearly better than the baseline, but a useful pattern is not ruled out."
