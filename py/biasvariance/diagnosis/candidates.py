@@ -20,7 +20,6 @@ RANGES = {"degree": (0, 30), "penalty": (0, 1e12), "K": (1, 1000), "depth": (0, 
 MOST_POWERS = 200  # Columns, by default, in a polynomial of degree above 1.
 DEEPER = (12, 15, 20)
 ROWS_FOR_DEEPER = 2000
-FEWEST_ROWS = 2000  # A fit is never cut to fewer.
 
 
 def own_model(path: ModelPath, knobs: Floats, name: str = "yours", knob: str = "knob") -> Candidate:
@@ -37,7 +36,7 @@ def built_in(name: str, problem: Problem, options: DiagnosisOptions | None = Non
     if name == "polynomial":
         columns += numeric * max(int(candidate.knobs.max()) - 1, 0)
     most_rows, cost = _budget(name, columns, max(problem.classes, 1))
-    return candidate._replace(most_rows=max(int(most_rows), FEWEST_ROWS), cost=cost)
+    return candidate._replace(most_rows=int(most_rows), cost=cost)
 
 
 def on_values(name: str, values: Iterable[float], current: float | None, seed: int) -> Candidate:
@@ -73,13 +72,13 @@ def _budget(name: str, columns: int, outputs: int) -> tuple[float, float]:
     """The most rows that one fit may learn from, and a fit's rough cost for each row."""
     match name:
         case "knn":
-            return min(10_000, 50_000 / columns), 100 * columns
+            return np.clip(50_000 / columns, 1000, 10_000), 100 * columns
         case "tree":
-            return min(100_000, 1e6 / (columns * outputs)), 300 * columns
+            return np.clip(1e6 / (columns * outputs), 1000, 100_000), 300 * columns
         case "forest":
-            return min(10_000, 50_000 / (columns * outputs)), 150 * TREES * columns
+            return np.clip(50_000 / (columns * outputs), 500, 10_000), 150 * TREES * columns
     size = columns + outputs
-    return min(5e6 / size, 1e9 / size**2), 30 + size * (size + 10)
+    return max(min(5e6 / size, 1e9 / size**2), 3 * size), 30 + size * (size + 10)
 
 
 def _knn_left_out(data: Training, knobs: Floats) -> Floats:

@@ -114,5 +114,11 @@ def learning_curve(fitter: Fitter, folds: Folds, knob: int) -> Work[Learning]:
             break  # A user's model may need more rows than this, as K neighbours need K.
     sizes, train_errors, held_out = zip(*points, strict=True)
     error, se, _ = np.array(list(map(average, held_out))).T
-    gain = average(held_out[-2] - held_out[-1]) if len(points) > 1 else None
+    gain = None
+    if len(points) > 1:
+        gains = held_out[-2] - held_out[-1]
+        gain, by_fold = average(gains), np.split(gains, np.cumsum([*map(len, tests)])[:-1])
+        # The luck of a small training set moves a whole fold at once, which rows alone would miss.
+        if len(by_fold) > 1:
+            gain = gain.at_least(np.std([*map(np.mean, by_fold)], ddof=1) / np.sqrt(len(by_fold)))
     return Learning(np.array(sizes), np.array(train_errors), error, se, gain)

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib import import_module
 from numbers import Real
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -28,17 +28,13 @@ class Originals(NamedTuple):
         return self.X.iloc[rows] if hasattr(self.X, "iloc") else self.X[rows]
 
 
-class Fit(NamedTuple):
-    """One fit and its predictions: a unit of work that joblib can send elsewhere."""
+Fit: TypeAlias = tuple[Any, Any, Any, Any]  # The arguments of `_fit_and_predict`.
 
-    estimator: Any
-    X: Any
-    y: Any
-    at: Any
 
-    def __call__(self) -> Any:
-        self.estimator.fit(self.X, self.y)
-        return np.asarray(self.estimator.predict(self.at))
+def _fit_and_predict(estimator: Any, X: Any, y: Any, at: Any) -> Any:
+    """The unit of work that joblib sends elsewhere."""
+    estimator.fit(X, y)
+    return np.asarray(estimator.predict(at))
 
 
 class EstimatorPath:
@@ -79,7 +75,7 @@ class EstimatorPath:
                     places.append((place, index, codes))
                     fresh = _fresh(self._estimator, self._settings[knob], seed)
                     # Each fit has its own copies, for an estimator may write to them.
-                    yield Fit(fresh, self._inputs(x[rows]), labels.copy(), self._inputs(where))
+                    yield fresh, self._inputs(x[rows]), labels.copy(), self._inputs(where)
 
         answers = self._run(fits())
         for (place, index, codes), answer in zip(places, answers, strict=True):
@@ -169,14 +165,15 @@ def _fresh(estimator: Any, parameters: dict[str, Any], seed: int) -> Any:
 
 def _runner(n_jobs: int | None) -> Callable[[Iterable[Fit]], list[Any]]:
     if n_jobs is None:
-        return lambda fits: [fit() for fit in fits]
+        return lambda fits: [_fit_and_predict(*fit) for fit in fits]
     if not isinstance(n_jobs, int | np.integer) or n_jobs == 0:
         raise InputError(f"n_jobs must be a number of workers, or -1 for all, not {n_jobs!r}.")
     try:
         joblib = import_module("joblib")
     except ImportError:
         raise InputError("n_jobs needs joblib: pip install 'biasvariance[parallel]'.") from None
-    return lambda fits: list(joblib.Parallel(n_jobs)(joblib.delayed(fit)() for fit in fits))
+    task = joblib.delayed(_fit_and_predict)
+    return lambda fits: list(joblib.Parallel(n_jobs)(task(*fit) for fit in fits))
 
 
 def _as_numbers(answer: Any, rows: int, codes: dict[Any, float]) -> Floats:

@@ -49,7 +49,11 @@ def present(study: Study, context: Context) -> Result:
             "bootstrap": bootstrap_table(candidate, study.bootstrap, study.judged),
         },
         figures(study, measure_name(problem.classes)),
-        [*_simpler(study), BOOTSTRAP_NOTES[problem.classes > 0], *map(literal, data_notes(context))],
+        [
+            *_simpler(study),
+            BOOTSTRAP_NOTES[problem.classes > 0],
+            *map(literal, data_notes(context)),
+        ],
     )
 
 

@@ -23,12 +23,12 @@ Work: TypeAlias = Generator[float, None, T]
 
 
 class Candidate(NamedTuple):
-    """A model and the values of its knob to try, from the stiffest to the most flexible.
+    """A model and the values of its knob to try.
 
-    `labels` name values that are not numbers, `current` is the place of the user's own, and no
-    value lies beyond those in `limits`. A fit learns from at most `most_rows`, and `cost` is its
-    work for each row, in passes over an array. With `reads_rows`, the path is given places in the
-    sheet in place of features.
+    `labels` name values that are not numbers, and `current` is the place of the user's own. A
+    built-in model's values run from the stiffest to the most flexible, within its `limits`. A fit
+    learns from at most `most_rows`, and `cost` is its work for each row, in passes over an array.
+    With `reads_rows`, the path is given places in the sheet instead of features.
     """
 
     name: str

@@ -16,19 +16,22 @@ SURE = 2.5
 
 
 class Interval(NamedTuple):
-    """The truth is taken to lie within `margin` of `mean`."""
+    """The truth is taken to lie within `reach` standard errors of `mean`."""
 
     mean: float
     error: float
-    margin: float
+    reach: float
+
+    def at_least(self, error: float) -> "Interval":
+        return self._replace(error=max(self.error, float(error)))
 
     @property
     def low(self) -> float:
-        return self.mean - self.margin
+        return self.mean - self.reach * self.error
 
     @property
     def high(self) -> float:
-        return self.mean + self.margin
+        return self.mean + self.reach * self.error
 
 
 class Averager:
@@ -49,7 +52,6 @@ class Averager:
             return Interval(mean, math.nan, math.inf)
         totals = np.bincount(self._clusters, values - mean)
         error = math.sqrt((totals * totals).sum() * self.count / freedom) / len(values)
-        error = max(error, self._least_error)
         # The first terms of Student's quantile, as a series in 1 / freedom.
         widening = 1 + (SURE**2 + 1) / (4 * freedom) + (SURE**4 + 3 * SURE**2) / (19 * freedom**2)
-        return Interval(mean, error, SURE * widening * error)
+        return Interval(mean, error, SURE * widening).at_least(self._least_error)

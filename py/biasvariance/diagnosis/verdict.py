@@ -90,7 +90,7 @@ def _surely_better(other: Standing, study: Study) -> bool:
 def _is_stiffer(study: Study, one: int, other: int) -> bool:
     """A user's values come in any order, so the closeness of the fit shows which is which."""
     gap = study.train_error[one] - study.train_error[other]
-    return bool(gap > 0) if abs(gap) > _trifle(study) else one < other
+    return one < other if study.candidate.limits or abs(gap) <= _trifle(study) else bool(gap > 0)
 
 
 def _mistuned(study: Study, best: str) -> Reading | None:
