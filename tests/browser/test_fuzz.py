@@ -38,8 +38,8 @@ PLAY = """async steps => {
 }"""
 PYTHON_MEMORY = """async () => {
     const python = await biasvariance.python;
-    const blocks = python.runPython("import gc, sys; gc.collect(); sys.getallocatedblocks()");
-    return { blocks, wasm: python._module.HEAP8.length };
+    const objects = python.runPython("import gc; gc.collect(); len(gc.get_objects())");
+    return { objects, wasm: python._module.HEAP8.length };
 }"""
 
 
@@ -101,5 +101,5 @@ def test_no_error_the_right_numbers_and_no_leak(fresh_page, addresses):
     print(before, after)
     assert errors == []
     assert after["wasm"] < 300e6
-    allowed = {"blocks": 1.01, "nodes": 1.01, "jsEventListeners": 1, "script": 1.1, "wasm": 1.25}
+    allowed = {"objects": 1.01, "nodes": 1.01, "jsEventListeners": 1, "script": 1.1, "wasm": 1.25}
     assert [name for name in allowed if after[name] > allowed[name] * before[name]] == []

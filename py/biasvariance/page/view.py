@@ -82,5 +82,9 @@ class View:
             waiting, self._waiting = self._waiting, None
             if waiting:
                 waiting()
+        except asyncio.CancelledError:
+            # Its traceback holds the dropped run's arrays. Let out, it ends up in a reference
+            # cycle, and the heap, which never shrinks, grows while they wait to be collected.
+            pass
         except Exception as error:
             self.fail(error)

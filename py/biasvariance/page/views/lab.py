@@ -52,6 +52,10 @@ class LabView(View):
             self._gesture, settings = Gesture(name, settings), settings.moved(name, value)
         self._apply(settings)
 
+    def close(self) -> None:
+        super().close()
+        self._estimate = None  # A closed view may wait long for the garbage collector.
+
     def cancel(self) -> None:
         super().cancel()
         self._simulating = False
