@@ -6,6 +6,7 @@ import pytest
 
 import cases
 import engines
+import own_pages
 import parity
 from biasvariance import labs
 from biasvariance.experiment.address import Address
@@ -58,3 +59,15 @@ def test_a_figure_becomes_a_picture(opened):
         document.querySelector('dialog [aria-label^="PNG"]').click();
     })""")
     assert signature == ["PNG", True]
+
+
+def test_the_worker_reads_diagnoses_and_stops(opened):
+    page, _ = opened
+    options = {"model": "tree", "compare": "baseline", "target": "y"}
+    own_pages.drop(page, "book.xlsx", own_pages.workbook())
+    own_pages.write(page, own_pages.ENDLESS)
+    page.evaluate("new Promise(resolve => setTimeout(resolve, 500))")
+    own_pages.press(page, "stop")
+    visit(page, "#data")
+    own_pages.choose(page, sheet="later", **options)
+    own_pages.assert_matches_cpython(page, own_pages.table(), options=options)

@@ -1,7 +1,11 @@
 """What the pages for a reader's own table and own model share: a job, Stop, and its result."""
 
+import re
 from collections.abc import Callable, Coroutine
 from typing import Any, ClassVar, Self
+
+from pyodide.ffi import create_proxy
+from pyscript import document
 
 from biasvariance.drawing.report import Report
 from biasvariance.drawing.spreadsheet import table_csv
@@ -12,6 +16,8 @@ from biasvariance.page.display import Display
 from biasvariance.page.download import save
 from biasvariance.page.view import MAIN, View
 from biasvariance.page.worker import WORKER
+
+FLAG = re.compile(r" \(--[a-z][a-z -]*\)")  # Messages name a setting, and then its flag.
 
 
 class Workbench(View):
@@ -26,6 +32,8 @@ class Workbench(View):
         self._result: Result | None = None
         self._title = ""
         self._params: dict[str, object] = {}
+        for event in ("dragover", "drop"):
+            document.addEventListener(event, create_proxy(_stay_on_page))
 
     @classmethod
     def visit(cls, name: str) -> Self:
@@ -80,16 +88,17 @@ class Workbench(View):
         super().start(work)
 
     def fail(self, error: Exception) -> None:
-        """The message stays beside the controls, where it covers nothing."""
         super().fail(error)
         self.forget_result()
         self.say("")
 
     def set_state(self, state: str, problem: str = "") -> None:
+        """A message stays beside the controls, where it covers nothing."""
         super().set_state(state)
-        self.slot("problem").textContent, self.slot("problem").hidden = problem, not problem
+        shown = self.slot("problem")
+        shown.textContent, shown.hidden = FLAG.sub("", problem), not problem
         if problem:
-            self.slot("problem").scrollIntoView(block="nearest")
+            shown.scrollIntoView(block="nearest")
 
     def say(self, text: str) -> None:
         self.slot("activity").textContent = text
@@ -112,7 +121,7 @@ class Workbench(View):
         await self._display.show_rest(result)
         self.slot("downloads").replaceChildren()
         for name, table in result.tables.items():
-            button = self.root.ownerDocument.createElement("button")
+            button = document.createElement("button")
             button.type, button.value, button.dataset.action = "button", name, "save-csv"
             button.textContent = table.title
             self.slot("downloads").append(button)
@@ -140,3 +149,9 @@ class Workbench(View):
     def _save_csv(self, name: str) -> None:
         if self._result and name in self._result.tables:
             save(f"{name}.csv", table_csv(self._result.tables[name]), "text/csv")
+
+
+def _stay_on_page(event: Any) -> None:
+    """The browser would leave to show a dropped file, and the table and code would be lost."""
+    if "Files" in event.dataTransfer.types:
+        event.preventDefault()

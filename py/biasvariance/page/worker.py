@@ -48,7 +48,7 @@ class Worker:
                 elif kind == "needs":
                     self._order(job, arguments, pack=await part(f"{content}.pack"))
         except asyncio.CancelledError:
-            self._settling = asyncio.create_task(self._drop())
+            self._settling = asyncio.create_task(self._drop()) if self._worker else None
             raise
 
     async def _start(self) -> None:

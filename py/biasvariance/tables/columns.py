@@ -89,7 +89,7 @@ class Typist:
             count = int(np.count_nonzero(~np.isnan(values)))
             words = Counter(cells[index] for index in strays)
             if set(strays).isdisjoint(numerals.strays("," if mark == "." else ".")):
-                advice = "whose decimal mark is not the column's. Correct it, or set --decimal."
+                advice = "unlike the rest. Correct it, or set the decimal mark (--decimal)."
                 return self._problem(name, cells, strays[0], advice)
             few = len(np.unique(values[~np.isnan(values)])) <= FEW_CODES
             coded = few and (min(words.values()) > 1 or count <= len(strays))

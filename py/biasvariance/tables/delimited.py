@@ -17,6 +17,7 @@ from biasvariance.tables.sheet import quoted
 # A table has too few accents to tell one national code page from another, so only the commonest is
 # tried, and a note says so.
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+WESTERN = "Read as Western European text. If letters look wrong, name its encoding (--encoding)."
 LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 OTHER_FORMAT = re.compile(r'\s*(?:%PDF|\{\\rtf|<[?!]\w|<html|<table|\{\s*"|\[\s*[\[{])', re.I)
@@ -41,7 +42,7 @@ def text_grid(data: bytes, options: ReadOptions) -> Grid:
         lines[0] = "\n"
     delimiter = DELIMITERS.get(options.delimiter) or (hint[1] if hint else _delimiter(lines))
     guessed = encoding == "cp1252" and not options.encoding and not text.isascii()
-    notes = ["Read as Western European text. If letters look wrong, set --encoding."] * guessed
+    notes = [WESTERN] if guessed else []
     return Grid(_rows(lines, delimiter), delimiter, notes)
 
 

@@ -20,6 +20,8 @@ class Layout:
 
     def __init__(self, sample: Sequence[Row]) -> None:
         self._sample = sample
+        # Some programs leave an empty line after every row. A gap is more than that.
+        self._step = min((b.number - a.number for a, b in pairwise(sample)), default=1)
         counts = sorted(map(_filled, sample))
         self._typical = counts[len(counts) // 2]
         self._length = Counter(len(row.cells) for row in reversed(sample)).most_common(1)[0][0]
@@ -37,7 +39,7 @@ class Layout:
             return next(row for row in wide if _filled(row) >= self._typical)
         candidates, run, gaps = [], 0, 0
         for before, row in pairwise([wide[0], *wide]):
-            if row.number > before.number + 1:
+            if row.number > before.number + self._step:
                 run, gaps = 0, gaps + 1
             if self._words(row):
                 names = {cell for cell in row.cells if is_word(cell) and not cell.endswith(":")}
@@ -78,7 +80,7 @@ class Layout:
             )
             if not (is_note or self._is_total(row) or sparse or self._words(row)):
                 break
-            after_gap = row.number > rows[index - 1].number + 1
+            after_gap = row.number > rows[index - 1].number + self._step
             if after_gap or (index == end - 1 and (is_note or self._is_total(row))):
                 end = index
         return end
@@ -108,14 +110,15 @@ class Layout:
         return sum(map(is_word, self._in_numeric(row)))
 
     def _counts_up(self, row: Row) -> bool:
-        """Whether a row's numbers are names: years, or the 0, 1, 2 of an unnamed data frame."""
+        """Whether a row's numbers are names: years, wavelengths or a data frame's 0, 1, 2."""
         cells = list(filter(None, self._in_numeric(row)))
         if len(cells) < 2 or not all(cell.isdecimal() and len(cell) < 5 for cell in cells):
             return False
         numbers = list(map(int, cells))
         steps = {after - before for before, after in pairwise(numbers)}
         years = 1800 <= min(numbers) <= max(numbers) <= 2200 and min(steps) > 0
-        return years or (numbers[0] == 0 and steps == {1})
+        even = len(steps) == 1 and min(steps) > 0
+        return years or (even and (len(numbers) > 3 or numbers[:2] == [0, 1]))
 
 
 def _filled(row: Row) -> int:

@@ -10,8 +10,10 @@ from pyscript import document, window
 from biasvariance.errors import InputError
 from biasvariance.experiment.address import Address
 from biasvariance.page.columns import ROLES, Columns
-from biasvariance.page.workbench import Workbench
+from biasvariance.page.workbench import FLAG, Workbench
 from biasvariance.page.worker import part
+
+PASTED = "pasted text"
 
 
 class DataView(Workbench):
@@ -23,8 +25,8 @@ class DataView(Workbench):
         self._preset: Mapping[str, str] = {}
         self._read_with: Mapping[str, object] | None = None
         self._columns = Columns(self.slot("columns"))
-        for event in ("dragover", "drop", "paste"):
-            document.addEventListener(event, create_proxy(self._on_transfer))
+        document.addEventListener("drop", create_proxy(self._on_drop))
+        document.addEventListener("paste", create_proxy(self._on_paste))
 
     def open(self, address: Address) -> None:
         super().open(address)
@@ -74,21 +76,20 @@ class DataView(Workbench):
         for name in rivals.get(changed.name, ()) if changed.value else ():
             self._control(name).value = ""
 
-    def _on_transfer(self, event: Any) -> None:
-        pasted = event.type == "paste"
-        transfer = event.clipboardData if pasted else event.dataTransfer
-        if not self.root.isConnected or not transfer:
+    def _on_drop(self, event: Any) -> None:
+        if self.root.isConnected and event.dataTransfer.files.length:
+            self._take_file(event.dataTransfer.files.item(0))
+
+    def _on_paste(self, event: Any) -> None:
+        typing = document.activeElement.matches("textarea, [type=text], [type=number]")
+        if typing or not self.root.isConnected:
             return
-        if not pasted and "Files" in transfer.types:
-            event.preventDefault()  # The browser would leave the page to show the file.
-            if event.type == "drop" and transfer.files.length:
-                self._take_file(transfer.files.item(0))
-        elif pasted and not document.activeElement.matches("textarea, [type=text], [type=number]"):
-            # A spreadsheet offers a picture of the copied cells too, so text comes first.
-            if "\n" in (text := transfer.getData("text/plain").strip(" \r\n")) or "\r" in text:
-                self._take_text(text)
-            elif transfer.files.length:
-                self._take_file(transfer.files.item(0))
+        # A spreadsheet offers a picture of the copied cells too, so text comes first.
+        text, files = event.clipboardData.getData("text/plain"), event.clipboardData.files
+        if len(text.strip().splitlines()) > 1:
+            self._take_text(text)
+        elif files.length:
+            self._take_file(files.item(0))
 
     def _take_picked(self) -> None:
         picker = self.slot("picker")
@@ -97,9 +98,10 @@ class DataView(Workbench):
             picker.value = ""  # So that the same file can be picked again once it is edited.
 
     def _take_text(self, text: str) -> None:
-        if not text.strip():
-            raise InputError("Paste a table into the box first.")
-        self._take_file(window.File.new(to_js([text]), "pasted text"))
+        if text.strip():
+            self._take_file(window.File.new(to_js([text]), PASTED))
+        else:
+            self.slot("text").focus()
 
     def _take_file(self, file: Any) -> None:
         async def load() -> Any:
@@ -115,18 +117,25 @@ class DataView(Workbench):
     def _take(
         self, name: str, load: Callable[[], Awaitable[Any]], preset: Mapping[str, str]
     ) -> None:
+        # A file that is opened again, perhaps corrected, keeps its settings.
+        if name != self.file_name or name == PASTED or preset:
+            self._reset_controls()
         self.file_name, self._load, self._preset = name, load, preset
         self.table = self._read_with = None
-        self._columns.reset()
         self.forget_result()
-        for control in self.root.querySelectorAll("[data-group] [name]"):
-            listed = control.type == "select-one"
-            default = listed and control.querySelector("[selected]")
-            control.value = default.value if default else "" if listed else control.defaultValue
-        _offer(self._control("sheet"), [])
         self.slot("preview").hidden = self.slot("settings").hidden = True
         self.slot("name").textContent, self.slot("work").hidden = name, False
         self.run()
+
+    def _reset_controls(self) -> None:
+        self._columns.reset()
+        _offer(self._control("sheet"), [])
+        for control in self.root.querySelectorAll("[data-group] [name]"):
+            if control.type == "select-one":
+                default = control.querySelector("[selected]")
+                control.value = default.value if default else ""
+            else:
+                control.value = control.defaultValue
 
     async def _diagnose(self) -> None:
         if self.table is None and self._load:
@@ -167,12 +176,13 @@ class DataView(Workbench):
             self._control(key).value = value
         self._preset = {}
         self.slot("preview").hidden = self.slot("settings").hidden = False
-        self.slot("reading").open |= len(preview["sheets"]) > 1
+        if len(preview["sheets"]) > 1 or any(map(FLAG.search, preview["notes"])):
+            self.slot("reading").open = True
 
 
 def _item(text: str) -> Any:
     item = document.createElement("li")
-    item.textContent = text
+    item.textContent = FLAG.sub("", text)
     return item
 
 

@@ -53,7 +53,7 @@ class OwnModelView(Workbench):
             answer = await self.ask("Fitting", "decompose_own", None, code=code, options=params)
         else:
             data = self.kept.get("data")
-            if not (data and "target" in data.given("diagnosis")):
+            if not data or data.table is None or "target" not in data.given("diagnosis"):
                 raise InputError("Open a table and choose its target under “Diagnose your table”.")
             request = data.request()
             for name in BUILT_IN_ONLY:
