@@ -3,6 +3,7 @@
 import pytest
 
 import browsers
+import own_pages
 from biasvariance import labs
 from browsers import settle, visit
 from reference import ROOT
@@ -137,3 +138,13 @@ def test_reduced_motion_shows_one_estimate_and_then_the_result(page):
     visit(page, "#polynomial?n=300&sets=15000")
     page.emulate_media(reduced_motion="no-preference")
     assert page.evaluate("redraws") == 2
+
+
+def test_nor_do_a_read_table_its_result_or_an_error_in_own_code(device):
+    own_pages.drop(device, "table.csv", own_pages.table())
+    own_pages.choose(device, model="ridge", compare="baseline", target="y")
+    device.evaluate(UNFOLD)
+    assert faults(device) == []
+    own_pages.write(device, "print(1)\n1 / 0")
+    settle(device, "error")
+    assert faults(device) == []

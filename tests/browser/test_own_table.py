@@ -181,7 +181,8 @@ def test_the_editor_indents_keeps_edits_and_lets_the_keyboard_out(page):
     visit(page, "#licences")
     visit(page, "#own-model")
     page.fill("[data-slot=code]", "")
-    page.keyboard.type("def f():\nx\ny\t")
+    page.keyboard.type("def f():\nx\ny")
+    page.keyboard.press("Tab")
     assert page.evaluate("document.activeElement.tagName") != "TEXTAREA"
     for example in (1, 0):
         page.get_by_label("Start from").select_option(index=example)

@@ -3,6 +3,7 @@ from collections import deque
 import numpy as np
 import pytest
 
+import reference
 from biasvariance.models.training import Training
 from biasvariance.own_model.code import MOST_PRINTED, CodeError, OwnModel
 from biasvariance.own_model.examples import EXAMPLES
@@ -111,3 +112,10 @@ def test_printing_is_kept_within_bounds_and_randomness_follows_the_seed():
     code = "import numpy as np\nfor _ in range(9999): print(np.random.rand())\n" + SHRUNK_MEAN
     assert len(OwnModel(code).printed) == MOST_PRINTED
     assert OwnModel(code, 1).printed == OwnModel(code, 1).printed != OwnModel(code, 2).printed
+
+
+def test_the_example_in_the_manual_runs():
+    manual = (reference.ROOT / "docs/own-model.md").read_text("utf-8")
+    code = manual.split("```python\n")[1].split("```")[0]
+    result, _ = answer(Jobs().decompose_own(code, {"sets": 50, "n": 100}))
+    assert result.verdict in ("Best at degree 3", "Best at degree 5")

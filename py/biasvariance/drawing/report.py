@@ -14,7 +14,7 @@ UNSET: tuple[object, ...] = (None, "", (), [])
 PAGE_STYLE = (
     "body{max-width:62rem;margin:2rem auto;padding:0 1rem;font-family:system-ui,sans-serif;"
     "background:var(--bv-paper);color:var(--bv-ink);overflow-wrap:break-word}h1{font-size:1.5rem}"
-    "footer{margin-top:2rem;font-size:.8125rem;color:var(--bv-muted)}"
+    "footer{margin-top:2rem;font-size:.8125rem;color:var(--bv-muted);white-space:pre-wrap}"
     "main .bv-result .scroller{max-height:none}figure{break-inside:avoid}"
 )
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from pyodide.ffi import create_proxy
-from pyscript import document
+from pyscript import document, window
 
 from biasvariance.errors import InputError
 from biasvariance.experiment.address import Address
@@ -91,9 +91,9 @@ class OwnModelView(Workbench):
         if event.ctrlKey or event.metaKey:
             self.run()
             return
-        # The browser counts the caret's place in UTF-16 units.
-        before = self._editor.value.encode("utf-16-le")[: 2 * self._editor.selectionStart]
-        line = before.decode("utf-16-le", "ignore").rpartition("\n")[2]
+        # The browser counts the caret's place in UTF-16 units, so it must do the cutting.
+        caret = self._editor.selectionStart
+        line = window.String.prototype.slice.call(self._editor.value, 0, caret).rpartition("\n")[2]
         indent = line[: len(line) - len(line.lstrip())] + INDENT * line.rstrip().endswith(":")
         document.execCommand("insertText", False, "\n" + indent)  # Only this can be undone.
 
