@@ -49,6 +49,12 @@ def test_a_cover_sheet_is_passed_over_and_any_sheet_can_be_named():
         read(data, sheet="less")
 
 
+def test_a_sheet_that_cannot_be_read_still_offers_the_others():
+    with pytest.raises(InputError, match="the sheet “blank” of") as caught:
+        read(workbook(blank=[["x", "y"], *[["NA", "NA"]] * 5], data=ROWS))
+    assert caught.value.sheets == ["blank", "data"]
+
+
 def test_a_small_table_is_found_beside_empty_sheets():
     assert read(workbook(data=ROWS[:3], empty=[])).rows == 2
 

@@ -15,17 +15,27 @@ from biasvariance.tables.sheet import Field, Sheet, listed, quoted
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
+class ReadError(InputError):
+    """`sheets` are the workbook's, since another of them may hold the table."""
+
+    def __init__(self, message: str, sheets: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.sheets = sheets
+
+
 def read_table(data: bytes, name: str, options: ReadOptions | None = None) -> Sheet:
     """`name` is the file's, for messages. Its contents alone decide how it is read."""
+    options, grid = options or ReadOptions.parse({}), Grid(())
     try:
-        return _read(data, options or ReadOptions.parse({}))
+        limits.check_bytes(len(data))
+        grid = _grid(data, options)
+        return _read(grid, options)
     except InputError as error:
-        raise InputError(f"Cannot read {quoted(name)}. {error}") from None
+        where = f"the sheet {quoted(grid.name)} of " if len(grid.sheets) > 1 else ""
+        raise ReadError(f"Cannot read {where}{quoted(name)}. {error}", grid.sheets) from None
 
 
-def _read(data: bytes, options: ReadOptions) -> Sheet:
-    limits.check_bytes(len(data))
-    grid = _grid(data, options)
+def _read(grid: Grid, options: ReadOptions) -> Sheet:
     body = Body(grid, int(options.header_row) if options.header_row.strip() else None)
     columns = list(body.columns())
     limits.check_shape(columns=len(columns))

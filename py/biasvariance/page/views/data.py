@@ -161,7 +161,9 @@ class DataView(Workbench):
         self._read_with = None
         try:
             preview = await self.ask("Reading", "describe", self.table, name=name, reading=reading)
-        except InputError:
+        except InputError as error:
+            if sheets := getattr(error, "sheets", ()):
+                _offer(self._control("sheet"), sheets)
             self.slot("preview").hidden = self.slot("settings").hidden = True
             self.slot("reading").open = True
             raise
