@@ -1,5 +1,7 @@
 """Published answers, reached from the files as they were saved."""
 
+import runpy
+
 import numpy as np
 import pytest
 
@@ -71,3 +73,13 @@ def test_the_textbook_mixture():
     # The book measures distance in the inputs' own units, which moves a row or two.
     neighbours = of_file(published["file"], target="y", model="knn", grid=[15])
     assert neighbours.numbers["train_error"] == pytest.approx(published["knn15"], abs=0.0101)
+
+
+def test_the_bootstrap_is_mlxtends_on_the_same_resamples():
+    peers = runpy.run_path(reference.ROOT / "benchmarks" / "peers" / "diagnosis.py")
+    data = reference.path("islr/Auto.csv").read_bytes()
+    given = {"target": "mpg", "features": "horsepower", "model": "polynomial", "grid": [1, 4, 10]}
+    ours, theirs = (
+        peers[side](data, rounds=20, **given) for side in ("our_bootstrap", "mlxtend_bootstrap")
+    )
+    assert ours == pytest.approx(theirs, rel=1e-9)

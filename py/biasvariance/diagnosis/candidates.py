@@ -14,6 +14,7 @@ from biasvariance.errors import InputError
 from biasvariance.models.catalogue import MODELS
 from biasvariance.models.ensembles import TREES, forest_path
 from biasvariance.models.knn import knn_left_out
+from biasvariance.models.polynomial_path import PORTABLE_FACTORING
 from biasvariance.models.training import ModelPath, Training
 
 RANGES = {"degree": (0, 30), "penalty": (0, 1e12), "K": (1, 1000), "depth": (0, 100)}
@@ -78,7 +79,8 @@ def _budget(name: str, columns: int, outputs: int) -> tuple[float, float]:
         case "forest":
             return np.clip(50_000 / (columns * outputs), 500, 10_000), 150 * TREES * columns
     size = columns + outputs
-    return max(min(5e6 / size, 1e9 / size**2), 3 * size), 30 + size * (size + 10)
+    work = 0.9 * PORTABLE_FACTORING if name == "polynomial" else 1e9
+    return max(min(5e6 / size, work / size**2), 3 * size), 30 + size * (size + 10)
 
 
 def _knn_left_out(data: Training, knobs: Floats) -> Floats:

@@ -16,6 +16,8 @@ from biasvariance.models.polynomial import Root, fit_polynomials, newton_polynom
 from biasvariance.models.training import Training
 
 DEPENDENT = 1e-7  # A column is left out if no more than this share of its length is new.
+# Rows × columns², up to which LAPACK is avoided: high degrees magnify its rounding past 1e-12.
+PORTABLE_FACTORING = 400_000_000
 HIGH_LEVERAGE = 0.999  # Above this, dividing by 1 − leverage would lose too many digits.
 
 
@@ -174,7 +176,7 @@ def additive_scores(training: Training, at: Floats, degrees: Floats) -> Floats:
     design = _Design.of(training, int(degrees.max()))
     matrix = design.matrix
     width, n, sets = matrix.shape
-    if n > 2 * width and n * width * width > linear.PORTABLE_WORK:
+    if n > 2 * width and n * width * width > PORTABLE_FACTORING:
         # A tall table's triangular factor has the same fits, and LAPACK finds it sooner.
         matrix = np.ascontiguousarray(np.transpose(np.linalg.qr(matrix.T, mode="r")))
     triangle, scales, projections = _factorise(matrix, len(design.powers))
