@@ -50,7 +50,7 @@ def firefox(folder):
     lines = (f'user_pref("{k}", {json.dumps(v)});\n' for k, v in FIREFOX_PREFERENCES.items())
     (folder / "user.js").write_text("".join(lines))
     flags = ["--headless", "--marionette", "--no-remote", "--profile", folder]
-    with running(program("firefox-esr", "firefox"), *flags):
+    with running(program("firefox-esr", "firefox"), *flags, stdout=subprocess.DEVNULL):
         port, deadline = folder / "MarionetteActivePort", time.monotonic() + PATIENCE / 1000
         while not (port.exists() and port.read_text()):
             assert time.monotonic() < deadline, "Firefox did not start"
