@@ -13,6 +13,7 @@ import numpy as np
 from playwright.sync_api import sync_playwright
 
 import browsers
+import diagnoses
 import measure
 import sliders
 import start_up
@@ -20,10 +21,10 @@ import studies
 from biasvariance import labs
 from biasvariance.publish.build import build
 
-PARTS = ("start-up", "studies", "sliders")
+PARTS = ("start-up", "studies", "sliders", "tables")
 
 
-def tables(parts, chosen, browser, out, addresses):
+def sections(parts, chosen, browser, out, addresses):
     yield (
         f"Measured on {os.cpu_count()} {platform.machine()} cores with Chromium {browser.version}, "
         f"CPython {platform.python_version()} and numpy {np.__version__}.\n"
@@ -37,6 +38,8 @@ def tables(parts, chosen, browser, out, addresses):
             page.context.close()
     if "sliders" in parts:
         yield from sliders.report(chosen, browser, addresses["site"])
+    if "tables" in parts:
+        yield from diagnoses.report(browser, out, addresses)
 
 
 def main():
@@ -50,8 +53,8 @@ def main():
         with browsers.hosted(site) as origin:
             addresses = {"site": f"{origin}/", "file": single_file.as_uri()}
             browser = browsers.launch(playwright)
-            for table in tables(options.parts, chosen, browser, Path(out), addresses):
-                print(table, flush=True)
+            for section in sections(options.parts, chosen, browser, Path(out), addresses):
+                print(section, flush=True)
 
 
 if __name__ == "__main__":
