@@ -5,6 +5,7 @@ from biasvariance import InputError, diagnose
 from biasvariance.diagnosis.options import DiagnosisOptions
 from biasvariance.diagnosis.selection import select
 from biasvariance.tables.frames import sheet_from
+from biasvariance.tables.read import read_table
 from diagnosing import QUICK, plane, prose, wave
 
 X, Y = wave(0, 60)
@@ -111,3 +112,10 @@ def test_a_near_copy_of_the_target_is_named_in_the_verdict(leak, y):
     found = diagnose("tree", {"x": X, "after": leak}, y, **QUICK)
     assert "“after” is nearly a copy of the target" in found.result.verdict
     assert "copy" not in prose(diagnose("tree", {"x": X}, y, **QUICK))
+
+
+def test_the_saved_index_of_a_filtered_data_frame_is_left_out():
+    rows = [f"{7 * label},{x},{y}" for label, x, y in zip(SHUFFLED, X, Y, strict=True)]
+    sheet = read_table("\n".join([",x,y", *rows]).encode(), "table.csv")
+    selection = select(sheet, DiagnosisOptions.parse({"target": "y"}))
+    assert selection.left_out == {"unnamed": "an identifier"}

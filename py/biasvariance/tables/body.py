@@ -45,7 +45,9 @@ class Body:
             text = JOINT.join(pieces)
             if not heading and not text.replace(JOINT, "").strip():
                 continue
-            name = base = heading or f"column {index}"
+            # pandas and R save their row labels first, with no heading.
+            labels = index == 1 and any(self._header)
+            name = base = heading or ("unnamed" if labels else f"column {index}")
             copies = 1
             while name in seen or (name != heading and name in taken):
                 copies += 1
