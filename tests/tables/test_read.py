@@ -273,3 +273,15 @@ def test_published_files(name, rows, field, known, first):
     values = sheet.field(field).values
     values = values[~np.isnan(values)]
     assert (sheet.rows, len(values), values[0]) == (rows, known, first)
+
+
+@pytest.mark.parametrize(
+    ("data", "name", "cause"),
+    [
+        ("рост;вес\n1;2\n3;5\n".encode("cp1251"), "вес", "--encoding"),
+        ("x,y\n1,\n3,\n", "y", "Skipped “y”: no values"),
+    ],
+)
+def test_a_column_that_is_not_found_comes_with_the_likely_cause(data, name, cause):
+    with pytest.raises(InputError, match=cause):
+        read(data).field(name)

@@ -46,7 +46,9 @@ class Sheet(NamedTuple):
         ]
         if len(found) != 1:
             known = listed([field.name for field in self.fields])
-            raise InputError(f"There is no column {quoted(name)}. The columns are {known}.")
+            # The cause is often in how the file was read: its encoding, sheet or header.
+            missing = f"There is no column {quoted(name)}. The columns are {known}."
+            raise InputError(" ".join([missing, *self.notes]))
         return found[0].checked()
 
 
