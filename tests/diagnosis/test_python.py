@@ -183,3 +183,11 @@ def test_importing_the_package_leaves_the_diagnosis_unloaded():
     environment = os.environ | {"PYTHONPATH": str(reference.ROOT / "py")}
     loaded = subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
     assert not [word for word in ("diagnosis", "tables", "joblib") if word in loaded]
+
+
+def test_yes_or_no_labels_with_gaps_give_the_result_of_the_complete_rows():
+    labels, known = np.median(Y) < Y, np.arange(len(Y)) >= 5
+    with_gaps = pd.Series(labels, dtype="boolean").where(known)
+    found = decompose(LogisticRegression(), X, with_gaps, rounds=10).numbers
+    complete = decompose(LogisticRegression(), X[known], labels[known], rounds=10).numbers
+    assert found["loss"] == complete["loss"]

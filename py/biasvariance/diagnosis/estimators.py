@@ -69,6 +69,8 @@ class EstimatorPath:
                 labels = y[rows]
                 if training.classes and self._originals:
                     labels = self._originals.y[x[rows, 0].astype(np.intp)]
+                    if labels.dtype == object and not isinstance(labels[0], str):
+                        labels = np.array(labels.tolist())  # Gaps, now dropped, made them objects.
                 codes = dict(zip(labels.tolist(), y[rows], strict=True)) if training.classes else {}
                 seed = int(self._chance.random() * 2**31)
                 for place, knob in enumerate(knobs.tolist()):
