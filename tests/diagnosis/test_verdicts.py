@@ -92,3 +92,14 @@ def test_the_stiffest_good_setting_is_named():
     found = diagnose("polynomial", *wave(0, 1000), **QUICK)
     assert found.numbers["best"] >= 5
     assert "A stiffer setting, degree 3" in prose(found) or "degree 4," in prose(found)
+
+
+def test_a_model_is_not_blamed_for_the_wild_miss_of_another():
+    chance = np.random.default_rng(0)
+    x = chance.uniform(0, 10, 200).round(2)
+    y = (2 * x + 3 * chance.normal(size=200)).round(2)
+    x[0] = 1e7  # The fold that holds this row out chooses a line, and extrapolates.
+    found = diagnose("auto", x, y, rounds=10)
+    assert found.numbers["test_error"] > 1e6 * found.numbers["cv_error"]
+    assert found.result.verdict == "Cannot tell"
+    assert "folds that chose another model" in prose(found)

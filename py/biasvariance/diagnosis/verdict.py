@@ -34,7 +34,8 @@ def read(study: Study, best: str, rivals: list[Standing]) -> Reading:
         reason = f"Only {study.evidence} independent cases could be scored, too few to judge by."
         return Reading(CANNOT_TELL, reason, MORE_ROWS)
     return (
-        _mistuned(study, best)
+        _unsteady_choice(study)
+        or _mistuned(study, best)
         or _beaten(study, rivals)
         or _without_skill(study)
         or _out_of_range(study, best)
@@ -91,6 +92,15 @@ def _is_stiffer(study: Study, one: int, other: int) -> bool:
     """A user's values come in any order, so the closeness of the fit shows which is which."""
     gap = study.train_error[one] - study.train_error[other]
     return one < other if study.candidate.limits or abs(gap) <= _trifle(study) else bool(gap > 0)
+
+
+def _unsteady_choice(study: Study) -> Reading | None:
+    """Each fold chooses its own model, so a wild error may be no fault of the one that is named."""
+    own = next(model for model in study.models if model.name == study.candidate.name)
+    if study.tuned.error.mean <= FAR_WORSE * own.error.high + _trifle(study):
+        return None
+    reason = "Most of that error comes from folds that chose another model, which missed badly."
+    return Reading(CANNOT_TELL, reason, "look for extreme values, or diagnose this model alone")
 
 
 def _mistuned(study: Study, best: str) -> Reading | None:
