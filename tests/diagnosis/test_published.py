@@ -76,7 +76,7 @@ def test_the_textbook_mixture():
 
 
 def test_the_bootstrap_is_mlxtends_on_the_same_resamples():
-    peers = runpy.run_path(reference.ROOT / "benchmarks" / "peers" / "diagnosis.py")
+    peers = runpy.run_path(reference.ROOT / "benchmarks" / "table_peers.py")
     data = reference.path("islr/Auto.csv").read_bytes()
     given = {"target": "mpg", "features": "horsepower", "model": "polynomial", "grid": [1, 4, 10]}
     ours, theirs = (
