@@ -23,6 +23,7 @@ def selected(table, **options):
         ("passenger", 1001 + SHUFFLED + 5000),
         ("Unnamed: 0", SHUFFLED * 7),
         ("customerID", SHUFFLED * 7919),
+        ("customer_no", SHUFFLED * 7919),
         ("patient_id", SHUFFLED // 4),
         ("who", [f"person {i}" for i in SHUFFLED]),
     ],

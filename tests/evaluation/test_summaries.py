@@ -34,3 +34,8 @@ def test_the_portable_sine_matches_high_precision():
     with mpmath.workdps(40):
         exact = [float(mpmath.sinpi(value)) for value in x]
     np.testing.assert_allclose(sin_pi(x), exact, rtol=0, atol=5e-16)
+
+
+def test_a_few_alike_sets_have_settled_and_one_wild_set_unsettles_many():
+    assert spread(np.linspace(0.46, 0.47, 10)).settled
+    assert not spread(np.append(np.ones(2000), 500)).settled

@@ -285,3 +285,23 @@ def test_published_files(name, rows, field, known, first):
 def test_a_column_that_is_not_found_comes_with_the_likely_cause(data, name, cause):
     with pytest.raises(InputError, match=cause):
         read(data).field(name)
+
+
+@pytest.mark.parametrize(
+    ("cells", "options", "expected"),
+    [
+        (("EU", "NA", "AS", "?"), {}, ["EU", "NA", "AS", NAN]),
+        (("EU", "NA", "AS", "EU"), {"missing": "NA"}, ["EU", NAN, "AS", "EU"]),
+        (("male", "NA", "female", "male"), {}, ["male", NAN, "female", "male"]),
+        (("EMEA", "NA", "APAC", "NA"), {"not_missing": "NA"}, ["EMEA", "NA", "APAC", "NA"]),
+    ],
+)
+def test_na_is_a_category_among_codes_like_it_or_when_asked(cells, options, expected):
+    sheet = read(saved([("n", "x"), *enumerate(cells)]), **options)
+    assert contents(sheet)["x"] == expected
+
+
+def test_a_repeated_heading_is_pointed_out():
+    sheet = read("x,y,y\n1,2,3\n4,5,7\n")
+    assert contents(sheet) == {"x": [1, 4], "y": [2, 5], "y (2)": [3, 7]}
+    assert "Several columns are headed “y”" in sheet.notes[0]

@@ -19,6 +19,8 @@ _IDENTIFYING_NAME = re.compile(
     r"(?i:^(#|no|nr|num|index|idx|key|row ?(name|number|num|no)?s?|unnamed\W*\d*)\.?$)"
     r"|(?i:(^|[\W_])(id|uuid|guid|identifier)$|^id[\W_])|[a-z](Id|ID)$"
 )
+# "Mach number" is a measurement, so a name like this marks an identifier only if no value repeats.
+_NUMBERING_NAME = re.compile(r"(?i)[\W_](no|nr|num|number|code|key|ref)\.?$")
 _YEARS = (1500, 2200)
 _FEWEST_TO_JUDGE = 12  # Rows. With fewer, a close match with the target may be chance.
 _LINEAR_COPY = 0.98  # Shares of the target's variance.
@@ -44,6 +46,8 @@ def unfit_reason(field: Field, values: Floats) -> str:
         return CONSTANT
     whole = field.kind == "number" and bool((distinct == np.rint(distinct)).all())
     if has_identifying_name(field) and (whole or is_categorical(field)) and len(distinct) > 2:
+        return IDENTIFIER
+    if whole and len(distinct) == len(known) and _NUMBERING_NAME.search(field.name.strip()):
         return IDENTIFIER
     if is_categorical(field) and len(distinct) > max(len(known) / 2, 5):
         return "names or free text"

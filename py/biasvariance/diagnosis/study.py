@@ -31,7 +31,7 @@ class Study(NamedTuple):
 
     `tuned` is that model with its knob chosen by the data, `models` has every model so tuned, and
     `next_in` is the neighbour of a best value at either end of its range. `evidence` counts the
-    independent rows, groups or periods that were scored.
+    independent `cases` that were scored: rows, groups or periods.
     """
 
     candidate: Candidate
@@ -47,6 +47,7 @@ class Study(NamedTuple):
     learning: Learning
     bootstrap: Bootstrap
     evidence: int
+    cases: str
 
 
 def measure(
@@ -103,7 +104,14 @@ def measure(
         learning=learning,
         bootstrap=bootstrap,
         evidence=average.count,
+        cases=_cases(problem),
     )
+
+
+def _cases(problem: Problem) -> str:
+    if problem.times is not None:
+        return "periods"
+    return "groups" if problem.unit_count < len(problem.y) and not problem.copies else "rows"
 
 
 def _rows_per_fit(folds: Folds) -> int:

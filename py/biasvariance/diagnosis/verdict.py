@@ -17,7 +17,8 @@ DATA_HELPS = 0.02
 DATA_IS_ENOUGH = 0.05
 
 CANNOT_TELL = "Cannot tell"
-MORE_ROWS = "gather more rows, and diagnose again"
+# More rows can settle a doubt even where they would not lower the error.
+MORE_ROWS = "gather more rows to settle the doubt"
 
 
 class Reading(NamedTuple):
@@ -31,8 +32,8 @@ class Reading(NamedTuple):
 def read(study: Study, best: str, rivals: list[Standing]) -> Reading:
     """`best` names the best value of the knob. The first finding that holds is the verdict."""
     if study.evidence < FEWEST_TO_TELL:
-        reason = f"Only {study.evidence} independent cases could be scored, too few to judge by."
-        return Reading(CANNOT_TELL, reason, MORE_ROWS)
+        reason = f"Too few independent {study.cases} could be scored to judge by: {study.evidence}."
+        return Reading(CANNOT_TELL, reason, f"gather more {study.cases}, and diagnose again")
     return (
         _unsteady_choice(study)
         or _mistuned(study, best)
@@ -49,8 +50,10 @@ def more_data(study: Study) -> str:
     if error <= _trifle(study):
         return "There is no error left for more data to remove."
     if gain is None or study.evidence < FEWEST_TO_TELL:
-        return "There are too few rows to tell whether more would help."
+        return f"There are too few {study.cases} to tell whether more would help."
     measured = "the last doubling of the rows took {doubling_gain} ± {doubling_gain_se} off it."
+    if gain.mean <= 0:
+        measured = "the last doubling of the rows did not lower it."
     if _data_helps(study):
         return f"More data would probably lower the error: {measured}"
     if gain.high < DATA_IS_ENOUGH * error:

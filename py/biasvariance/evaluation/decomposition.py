@@ -16,7 +16,7 @@ import numpy as np
 
 from biasvariance.arrays import Flags, Floats
 from biasvariance.evaluation.jackknife import BatchSums, Estimate
-from biasvariance.evaluation.spread import Spread, spread
+from biasvariance.evaluation.spread import Spread, bias_resolved, spread
 from biasvariance.experiment.lab import Progress
 from biasvariance.models.training import ModelPath, Training
 from biasvariance.streams import stream
@@ -58,8 +58,7 @@ class Decomposition(NamedTuple):
 
     @property
     def bias_resolved(self) -> Flags:
-        """Whether bias² stands clear of the variance ÷ sets that averaging leaves in it."""
-        return self.bias2.value >= 5 * self.variance.value / self.sets
+        return bias_resolved(self.bias2.value, self.variance.value, self.sets)
 
 
 class Decomposer:

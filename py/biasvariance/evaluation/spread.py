@@ -7,7 +7,8 @@ import numpy as np
 from biasvariance.arrays import Flags, Floats
 
 SETTLED_ERROR = 0.05  # Monte Carlo error as a share of the mean.
-SETTLED_WORST_SHARE = 0.05
+SETTLED_WORST_SHARE = 0.05  # With few sets, three times an even share is allowed instead.
+ROUNDING = 1e-12  # Errors closer than this count as equal.
 
 
 class Spread(NamedTuple):
@@ -19,6 +20,7 @@ class Spread(NamedTuple):
     low: Floats
     high: Floats
     worst_share: Floats
+    even_share: Floats
 
     @property
     def settled(self) -> Flags:
@@ -27,7 +29,8 @@ class Spread(NamedTuple):
         One wild set can make the standard error itself unreliable, so its share counts too.
         """
         precise = self.error <= SETTLED_ERROR * np.abs(self.mean)
-        return precise & (self.worst_share <= SETTLED_WORST_SHARE)
+        shared = self.worst_share <= np.maximum(SETTLED_WORST_SHARE, 3 * self.even_share)
+        return (precise & shared) | (np.abs(self.mean) < ROUNDING)
 
 
 def spread(errors: Floats) -> Spread:
@@ -40,7 +43,18 @@ def spread(errors: Floats) -> Spread:
     ordered = np.sort(errors, axis=-1)
     low, median, high = (quantile(ordered, share) for share in (0.1, 0.5, 0.9))
     worst_share = ordered[..., -1] / np.where(total > 0, total, np.inf)
-    return Spread(mean, np.sqrt(variance / sets), median, low, high, worst_share)
+    error = np.sqrt(variance / sets)
+    return Spread(mean, error, median, low, high, worst_share, np.full_like(mean, 1 / sets))
+
+
+def first_lowest(errors: Floats) -> int:
+    """The index of the lowest error. Of those that only rounding separates, the first."""
+    return int(np.argmax(errors <= errors.min() + ROUNDING))
+
+
+def bias_resolved(bias2: Floats, variance: Floats, sets: int) -> Flags:
+    """Whether bias² stands clear of the variance ÷ sets that averaging leaves in it."""
+    return bias2 >= 5 * variance / sets
 
 
 def quantile(ordered: Floats, share: float) -> Floats:

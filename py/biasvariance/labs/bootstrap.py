@@ -6,7 +6,7 @@ from biasvariance.arrays import Floats
 from biasvariance.evaluation.decomposition import TEST_POINTS
 from biasvariance.evaluation.jackknife import Estimate
 from biasvariance.evaluation.polynomial_grid import polynomial_grid
-from biasvariance.evaluation.spread import spread
+from biasvariance.evaluation.spread import ROUNDING, spread
 from biasvariance.experiment.figure import Axis, Bars, Figure, Line, Mark, Points, Rule
 from biasvariance.experiment.lab import Lab, Preset
 from biasvariance.experiment.result import Column, Quantity, Result, Table
@@ -14,7 +14,6 @@ from biasvariance.labs.bootstrap_study import TITLES, BootstrapSettings, Study, 
 from biasvariance.populations.curves import CURVES
 
 NEAR = 1.25  # An estimate within this factor of the truth is about right.
-ROUNDING = 1e-12  # A true value below this is 0, and has no ratio.
 PLACES = np.arange(len(TITLES), dtype=np.float64)
 MODEL_TICKS = dict(zip(PLACES.tolist(), TITLES.values(), strict=True))
 ASSUMED = (
@@ -41,7 +40,7 @@ def present(settings: BootstrapSettings, study: Study) -> Result:
         | tables["ratios"].quantities(row)
         | _data_quantities(study)
     )
-    verdict, reading = _reading(quantities["variance_ratio"].plain)
+    verdict, reading = _reading(quantities["variance_ratio"].plain, quantities["data_sets"].plain)
     variance = chosen.truth.variance
     unsettled = variance.error[0] > 0.15 * variance.value[0] > ROUNDING
     return Result(
@@ -135,9 +134,11 @@ def _in_order(study: Study) -> tuple[Floats, Floats]:
     return study.data.x.ravel()[order], study.data.y.ravel()[order]
 
 
-def _reading(ratio: float) -> tuple[str, str]:
+def _reading(ratio: float, data_sets: float) -> tuple[str, str]:
     if np.isnan(ratio):
         return "No variance to estimate", "With no noise and no bias, every fit is the truth."
+    if data_sets < 5:
+        return "Too few data sets to judge", "More training sets would show how typical this is."
     reading = (
         "Over {data_sets} such data sets, its variance is typically {variance_ratio} times the "
         "truth ({variance_ratio_low} to {variance_ratio_high} for four in five), and its bias² + "

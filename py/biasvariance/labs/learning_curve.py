@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from biasvariance.arrays import Flags, Floats
 from biasvariance.evaluation.decomposition import TEST_POINTS, Decomposition
 from biasvariance.evaluation.polynomial_grid import polynomial_grid
-from biasvariance.evaluation.spread import Spread, spread
+from biasvariance.evaluation.spread import Spread, first_lowest, spread
 from biasvariance.experiment.figure import Axis, Band, Figure, Line, Mark, Points, Rule
 from biasvariance.experiment.lab import Lab, Preset
 from biasvariance.experiment.result import Column, Quantity, Result, Table
@@ -27,7 +27,6 @@ from biasvariance.populations.curves import CURVES
 GOOD_SHARE = 0.25  # A fit is good if bias² + variance is at most this share of the noise,
 GOOD_ERROR = 0.005  # or at most this.
 WORTHWHILE = 0.6  # A remedy must leave at most this share of bias² + variance.
-ROUNDING = 1e-12  # Errors closer than this count as equal.
 SIZE_AXIS = Axis("training points", SIZES[0], SIZES[-1], log=True)
 UNSETTLED = (
     "At {n} points the mean validation error has not settled: the worst of {sets_fitted} sets "
@@ -57,7 +56,7 @@ def present(settings: LearningCurveSettings, study: Study) -> Result:
     tables = {"curve": _table(settings, study, curves), "folds": _folds_table(study, level)}
     headline = ("train_mse", "validation_mse", "bias2", "variance", "noise")
     errors = study.by_size[study.here].test_mse.value
-    best = int(np.argmax(errors <= errors.min() + ROUNDING))
+    best = first_lowest(errors)
     quantities = (
         tables["curve"].quantities(study.here, headline)
         | tables["folds"].quantities(-1)
@@ -67,7 +66,7 @@ def present(settings: LearningCurveSettings, study: Study) -> Result:
     from_folds = (
         "Five-fold cross-validation on one data set would have said {cv_mse} ± {cv_mse_error}."
     )
-    settled = curves.validation.settled | (curves.validation.mean < ROUNDING)
+    settled = curves.validation.settled
     return Result(
         verdict,
         f"{reading} {from_folds}",

@@ -158,6 +158,8 @@ def present(settings: NetworkSettings, study: Study) -> Result:
     notes = []
     if verdict != "Diverged":
         notes += [UNCONVERGED] if quantities["unconverged"].plain else []
+        if min(quantities[name].plain for name in ("bias2", "data_variance", "init_variance")) < 0:
+            notes.append("An unbiased estimate of a term that is close to 0 can fall below 0.")
         if np.isnan(variances).any():
             notes.append("Training diverged at some other widths, whose numbers are left out.")
     return Result(

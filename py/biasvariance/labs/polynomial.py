@@ -13,7 +13,7 @@ from biasvariance.evaluation.polynomial_grid import (
     PolynomialGrid,
     polynomial_grid,
 )
-from biasvariance.evaluation.spread import Spread, spread
+from biasvariance.evaluation.spread import ROUNDING, Spread, bias_resolved, first_lowest, spread
 from biasvariance.experiment import common
 from biasvariance.experiment.edits import EditList, Edits
 from biasvariance.experiment.figure import Axis, Figure, Handles, Line, Points, Rule
@@ -28,7 +28,6 @@ SHOWN_FITS = 30
 DRAWN_INPUTS = 121
 BLOCK_WORK = 400_000  # Points × degrees fitted between pauses.
 NEAR_BEST = 1.1
-ROUNDING = 1e-12  # Errors closer than this count as equal.
 UNRESOLVED = (
     "Bias² is drawn faintly here because it is too small to measure: averaging this many sets "
     "adds about {bias2_excess} to it."
@@ -87,8 +86,7 @@ class Study(NamedTuple):
 
     @property
     def bias_resolved(self) -> Flags:
-        """Whether bias² stands clear of the variance ÷ sets that averaging leaves in it."""
-        return self.bias2 >= 5 * self.variance / self.sets
+        return bias_resolved(self.bias2, self.variance, self.sets)
 
 
 def simulate(settings: PolynomialSettings) -> Iterator[Progress[Study]]:
@@ -135,7 +133,7 @@ def present(settings: PolynomialSettings, study: Study) -> Result:
     grid = polynomial_grid(CURVES[settings.target])
     table = _table(settings, study, grid)
     errors = study.test_mse.mean
-    best = int(np.argmax(errors <= errors.min() + ROUNDING))
+    best = first_lowest(errors)
     headline = ("train_mse", "test_mse", "bias2", "variance", "noise")
     quantities = table.quantities(settings.degree, headline) | {
         "best_degree": Quantity("Best degree", best),
@@ -206,7 +204,7 @@ def _reading(degree: int, best: int, errors: Floats) -> tuple[str, str]:
 
 
 def _sureness(degree: int, study: Study) -> str:
-    if study.test_mse.settled[degree] or study.test_mse.mean[degree] < ROUNDING:
+    if study.test_mse.settled[degree]:
         return "Over {sets_fitted} sets the mean has settled, at {test_mse} ± {test_mse_error}."
     return (
         "The mean ({test_mse} ± {test_mse_error}) has not settled: the worst of {sets_fitted} sets "

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, zip_longest
 
@@ -10,7 +10,7 @@ from biasvariance.errors import InputError
 from biasvariance.tables import limits
 from biasvariance.tables.cells import JOINT, Grid, Row, is_value
 from biasvariance.tables.layout import Layout
-from biasvariance.tables.sheet import quoted
+from biasvariance.tables.sheet import listed, quoted
 
 SAMPLE_ROWS = 200
 CELLS_AT_ONCE = 200_000
@@ -56,7 +56,14 @@ class Body:
             yield name, text
 
     def notes(self) -> list[str]:
-        return [remark.format(_spans(numbers)) for remark, numbers in self._remarks.items()]
+        notes = [remark.format(_spans(numbers)) for remark, numbers in self._remarks.items()]
+        if repeated := [
+            name for name, count in Counter(self._header).items() if name and count > 1
+        ]:
+            notes.append(
+                f"Several columns are headed {listed(repeated)}. The later ones are numbered."
+            )
+        return notes
 
     def drop_total(self) -> None:
         """Leave out the last row."""

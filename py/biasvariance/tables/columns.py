@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from biasvariance.tables.options import DECIMAL_MARKS, ReadOptions
 from biasvariance.tables.sheet import Field, quoted
 
 MOST_LEVELS = 100
+TWO_CAPITALS = re.compile("[A-Z]{2}")
 FEW_CODES = 12  # Up to this many numbers beside words, such as 1, 2 and "3+", are categories.
 
 
@@ -28,9 +29,8 @@ class Typist:
     def __init__(self, options: ReadOptions, delimiter: str, numbers: Sequence[int]) -> None:
         self.notes: list[str] = []
         self._options, self._delimiter, self._numbers = options, delimiter, numbers
-        codes = options.missing.split(";" if ";" in options.missing else ",")
-        self._codes = {code.strip() for code in codes} - {""}
-        self._missing = MISSING | self._codes
+        self._codes = _listed_codes(options.missing)
+        self._missing = (MISSING - _listed_codes(options.not_missing)) | self._codes
         self._marks_seen: set[str] = set()
 
     def fields(self, columns: Sequence[tuple[str, str]]) -> list[Field]:
@@ -45,7 +45,8 @@ class Typist:
     def _field(self, name: str, text: str, *, wait: bool) -> Field | None:
         cells = list(map(str.strip, text.split(JOINT)))
         if not self._missing.isdisjoint(cells):
-            cells = ["" if cell in self._missing else cell for cell in cells]
+            missing = self._missing_in(name, cells)
+            cells = ["" if cell in missing else cell for cell in cells]
         if not any(cells):
             return Field(name, "number", np.full(len(cells), np.nan))
         if field := self._dates(name, cells):
@@ -71,6 +72,18 @@ class Typist:
         if wait and len(marks) == 1 and field.kind == "number":
             self._marks_seen.add(marks[0])
         return field
+
+    def _missing_in(self, name: str, cells: list[str]) -> frozenset[str]:
+        """Among codes such as EU and AS, NA is North America or Namibia."""
+        if "NA" in self._missing - self._codes and "NA" in cells:
+            others = (cell for cell in cells if cell not in self._missing)
+            if all(map(TWO_CAPITALS.fullmatch, chain([next(others, "")], others))):
+                self.notes.append(
+                    f"Read “NA” in {quoted(name)} as a code like the others. If it means "
+                    "“missing”, name it as a missing-value code (--missing NA)."
+                )
+                return self._missing - {"NA"}
+        return self._missing
 
     def _settled(self, name: str, numerals: Numerals, mark: str) -> list[str]:
         """The decimal mark of a column such as 1.234, if the rest of the file shows it."""
@@ -146,6 +159,10 @@ class Typist:
     def _problem(self, name: str, cells: list[str], index: int, advice: str) -> Field:
         where = f"Column {quoted(name)} has {quoted(cells[index])} in row {self._numbers[index]:,}"
         return categories(name, cells)._replace(kind="text", problem=f"{where}, {advice}")
+
+
+def _listed_codes(text: str) -> set[str]:
+    return {code.strip() for code in text.split(";" if ";" in text else ",")} - {""}
 
 
 def numbers(name: str, values: Floats) -> Field:

@@ -26,6 +26,9 @@ class ReadOptions(Settings):
         "Codes that mean “missing”, such as -999, besides NA, ? and the like. "
         "Separate them with commas or semicolons.",
     )
+    not_missing = Text(
+        "", "Real values", "Codes such as NA or ? that are categories here, and not missing values."
+    )
     decimal = Mark(
         "auto",
         {"auto": "Work it out", "point": "Point: 1,234.5", "comma": "Comma: 1.234,5"},

@@ -3,14 +3,13 @@
 import numpy as np
 
 from biasvariance.evaluation.decomposition import Decomposition
-from biasvariance.evaluation.spread import Spread
+from biasvariance.evaluation.spread import ROUNDING, Spread, first_lowest
 from biasvariance.labs.remedies.study import Study, change
 from biasvariance.labs.remedies.treatments import Treatment
 
 WORTHWHILE = 0.05  # A smaller share of the test error counts as no change.
 FEWEST_SETS = 20  # With fewer, the Monte Carlo error is itself too rough to judge by.
 SKEWED = 1.5  # A mean this many times the median is made by a few sets.
-ROUNDING = 1e-12
 
 CHANGES = (
     "changes variance by {variance_change} ± {variance_change_error} and bias² by "
@@ -35,8 +34,7 @@ AGAINST_BAGGING = (
 
 
 def best_dose(terms: Decomposition) -> int:
-    errors = terms.test_mse.value
-    return int((errors <= errors.min() + ROUNDING).argmax())
+    return first_lowest(terms.test_mse.value)
 
 
 def reading(cure: Treatment, dose: int, terms: Decomposition) -> tuple[str, str]:
@@ -47,10 +45,9 @@ def reading(cure: Treatment, dose: int, terms: Decomposition) -> tuple[str, str]
             f"The starting model is {before}, with bias² {{bias2}} and variance {{variance}}. "
             "Test error is lowest at dose {best_dose}, where it is {best_test_mse}."
         )
-    verdict = _verdict(dose, terms)
-    best = (
-        "" if dose == best_dose(terms) else "; the lowest is {best_test_mse}, at dose {best_dose}"
-    )
+    verdict, errors = _verdict(dose, terms), terms.test_mse.value
+    lowest = errors[dose] <= errors.min() + ROUNDING
+    best = "" if lowest else "; the lowest is {best_test_mse}, at dose {best_dose}"
     return verdict, f"Going from {before} to {after} {CHANGES}{best}."
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from biasvariance.arrays import Flags
 from biasvariance.evaluation.protocols import PROTOCOLS, pick
-from biasvariance.evaluation.spread import spread
+from biasvariance.evaluation.spread import ROUNDING, spread
 from biasvariance.experiment.lab import Lab, Preset
 from biasvariance.experiment.result import Column, Quantity, Result, Table
 from biasvariance.labs.selection import figures, own_round
@@ -40,7 +40,7 @@ def _comparison(settings: SelectionSettings, study: Study) -> Result:
     reported, fresh, too_low = (
         spread(study.reported[:, top]),
         spread(truth),
-        gaps > own_round.ROUNDING,
+        gaps > ROUNDING,
     )
     flattered = too_low.mean(axis=1)
     columns = {
@@ -67,7 +67,7 @@ def _comparison(settings: SelectionSettings, study: Study) -> Result:
     }
     by_size = _by_test_size(settings, study)
     optimism = np.array([by_size.columns[name].values for name in ("test", "validation")])
-    settled = fresh.settled[ON_TEST] or fresh.mean[ON_TEST] < own_round.ROUNDING
+    settled = fresh.settled[ON_TEST] or fresh.mean[ON_TEST] < ROUNDING
     return Result(
         *_reading(top, too_low),
         quantities,

@@ -6,6 +6,7 @@ While the test set is sealed, nothing here reveals it or the truth.
 import numpy as np
 
 from biasvariance.evaluation.polynomial_grid import polynomial_grid
+from biasvariance.evaluation.spread import ROUNDING
 from biasvariance.experiment.figure import Axis, Figure, Line, Mark, Points, Rule
 from biasvariance.experiment.result import Column, Quantity, Result, Table
 from biasvariance.labs.selection import figures
@@ -15,7 +16,6 @@ from biasvariance.populations.curves import CURVES
 
 DRAWN_INPUTS = 161
 NEAR_BEST = 1.1
-ROUNDING = 1e-12
 SEALED = (
     "Degree {degree} has training error {your_train_mse} and cross-validation error "
     "{your_cv_mse}. Settle on a degree, then open the test set. You may do that only once."
