@@ -42,7 +42,9 @@ def first_visit(browser, address):
     milliseconds = page.evaluate("probes.firstResult")
     entries = page.evaluate('performance.getEntriesByType("resource").map(e => e.toJSON())')
     page.context.close()
-    fetched = {entry["name"] for entry in entries if entry["startTime"] < milliseconds}
+    fetched = {
+        e["name"] for e in entries if e["startTime"] < milliseconds and e["responseStatus"] == 200
+    }
     return milliseconds / 1000, {address, *fetched}
 
 

@@ -20,6 +20,9 @@ export function unpack(FS, pack) {
 }
 
 export function startPython(wasm, packs) {
+  // With stack switching, which nothing here needs, Pyodide runs each callback on a stack of its
+  // own. That is slower, and Chromium now and then reads past the end of one and kills the tab.
+  delete WebAssembly.Suspending;
   const { fetch } = globalThis;
   const { instantiateStreaming } = WebAssembly;
   return new Promise((resolve, reject) => {
