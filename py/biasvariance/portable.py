@@ -15,10 +15,10 @@ _SINE_SERIES = [(-1) ** k / math.factorial(2 * k + 1) for k in reversed(range(11
 
 def sin_pi(x: Floats) -> Floats:
     """Return sin(πx), within 5e-16."""
-    nearest_even = 2 * np.rint(x / 2)
-    wrapped = x - nearest_even
-    angle = np.pi * np.clip(wrapped, -1 - wrapped, None)
-    angle = np.minimum(angle, np.pi * (1 - wrapped))
+    whole = np.rint(x)
+    half = whole / 2
+    # This is π past an even number and −π past an odd one, with no branch for each value.
+    angle = (x - whole) * (np.pi - 4 * np.pi * np.abs(half - np.rint(half)))
     square = angle * angle
     total: Floats = square * _SINE_SERIES[0]
     for term in _SINE_SERIES[1:-1]:

@@ -3,12 +3,15 @@
 from collections.abc import Iterator, Mapping
 from html import escape
 
+import numpy as np
+
 from biasvariance.drawing.numbers import cite, rounded
 from biasvariance.drawing.svg import figure_svg
 from biasvariance.experiment.figure import Figure
 from biasvariance.experiment.result import Quantity, Result, Table, Value, json_value
 
 DEFAULT_SIZE = (480, 320)
+LONG_TABLE = 60  # Rows.
 FIGURE_BUTTON = (
     '<button type="button" data-action="figure" aria-label="Data and export of this figure">'
     "Data</button>"
@@ -79,8 +82,10 @@ def table_html(name: str, table: Table, rows: str | None = None) -> str:
     title = escape(table.title)
     head = "".join(f'<th scope="col">{escape(c.label)}</th>' for c in table.columns.values())
     body = "".join(rows_html(name, table)) if rows is None else rows
+    long = any(np.size(column.values) > LONG_TABLE for column in table.columns.values())
     return (
         f'<section data-table="{name}"><h2>{title}</h2>'
         f'<div class="scroller" tabindex="0" role="group" aria-label="{title}">'
-        f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div></section>"
+        f'<table class="{"long" if long else "short"}">'
+        f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div></section>"
     )

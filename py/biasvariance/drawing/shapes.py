@@ -32,9 +32,11 @@ class Frame(NamedTuple):
 def mark_svg(mark: Mark, frame: Frame) -> str:
     match mark:
         case Line():
-            x, y = np.broadcast_arrays(frame.across(mark.x), np.atleast_2d(frame.down(mark.y)))
+            x, y = frame.across(mark.x), np.atleast_2d(frame.down(mark.y))
+            curves = np.empty((*np.broadcast(x, y).shape, 2))
+            curves[..., 0], curves[..., 1] = x, y
             classes = f"line {mark.role} {mark.style}"
-            return "".join(_path(classes, _polyline(curve)) for curve in np.stack([x, y], axis=-1))
+            return "".join(_path(classes, outline) for outline in _polylines(curves))
         case Points():
             # Not quite of no length, because PDF readers drop square dots that have none.
             dots = _repeat("M%d %dh1", frame.across(mark.x), frame.down(mark.y))
@@ -75,13 +77,15 @@ def _repeat(template: str, *pixels: ArrayLike) -> str:
     return template * len(table) % _fine(table)
 
 
-def _polyline(points: Floats) -> str:
-    """`points` is (count, 2). A NaN lifts the pen."""
-    missing = np.isnan(points[:, 0] + points[:, 1])
-    if not missing.any():
-        return ("M" + "%d %d " * len(points)) % _fine(points) if len(points) else ""
-    lifted = np.append(True, missing[:-1])[~missing].tolist()
-    return "".join("M%d %d" if up else " %d %d" for up in lifted) % _fine(points[~missing])
+def _polylines(curves: Floats) -> list[str]:
+    """`curves` is (curves, points, 2). A NaN lifts the pen."""
+    drawn = np.zeros((len(curves), curves.shape[1] + 2), dtype=np.bool_)
+    drawn[:, 1:-1] = ~np.isnan(curves[..., 0] + curves[..., 1])
+    owners, turns = np.nonzero(drawn[:, 1:] != drawn[:, :-1])
+    templates = [""] * len(curves)
+    for owner, length in zip(owners[::2].tolist(), np.diff(turns)[::2].tolist(), strict=True):
+        templates[owner] += "M" + "%d %d " * length
+    return ("\n".join(templates) % _fine(curves[drawn[:, 1:-1]])).split("\n")
 
 
 def _raster(mark: Raster, frame: Frame) -> str:

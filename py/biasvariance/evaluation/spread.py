@@ -1,5 +1,7 @@
 """How a measured error varies over training sets, and how sure its mean is."""
 
+import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -40,9 +42,8 @@ def spread(errors: Floats) -> Spread:
     mean = total / sets
     deviations = errors - mean[..., None]
     variance = (deviations * deviations).sum(axis=-1) / max(sets - 1, 1)
-    ordered = np.sort(errors, axis=-1)
-    low, median, high = (quantile(ordered, share) for share in (0.1, 0.5, 0.9))
-    worst_share = ordered[..., -1] / np.where(total > 0, total, np.inf)
+    low, median, high, worst = quantiles(errors, (0.1, 0.5, 0.9, 1))
+    worst_share = worst / np.where(total > 0, total, np.inf)
     error = np.sqrt(variance / sets)
     return Spread(mean, error, median, low, high, worst_share, np.full_like(mean, 1 / sets))
 
@@ -57,9 +58,14 @@ def bias_resolved(bias2: Floats, variance: Floats, sets: int) -> Flags:
     return bias2 >= 5 * variance / sets
 
 
-def quantile(ordered: Floats, share: float) -> Floats:
-    """`np.quantile` for data already sorted on the last axis, so that one sort serves several."""
-    position = share * (ordered.shape[-1] - 1)
-    below, above = ordered[..., int(position)], ordered[..., int(np.ceil(position))]
-    between: Floats = below + (position % 1) * (above - below)
-    return between
+def quantiles(values: Floats, shares: Sequence[float]) -> list[Floats]:
+    """`np.quantile` along the last axis, without its cost per call."""
+    positions = [share * (values.shape[-1] - 1) for share in shares]
+    around = [(math.floor(position), math.ceil(position)) for position in positions]
+    placed = np.partition(values, np.ravel(around), axis=-1)
+    return [
+        placed[..., low] + (position - low) * (placed[..., high] - placed[..., low])
+        if low < high
+        else placed[..., low]
+        for position, (low, high) in zip(positions, around, strict=True)
+    ]

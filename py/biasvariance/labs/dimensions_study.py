@@ -46,7 +46,7 @@ def study(population: CubePopulation, n: int, sets: int, seed: int) -> Iterator[
     sizes = sorted({*SIZES, n})
     truth, noise = population.truth.f(TEST_X), population.sigma * population.sigma
     points = cube_points(stream(seed, "neighbourhood"), EDGE_POINTS)
-    edges = np.sort(np.maximum.accumulate(np.abs(points.T)))
+    edges = np.sort(np.maximum.accumulate(np.abs(points.T)), kind="stable")
     errors, fits = Moments(), Moments()
     predictions = np.empty((MOST_INPUTS, len(sizes), MOST_NEIGHBOURS + 1, len(TEST_X)))
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from biasvariance.arrays import Floats
-from biasvariance.evaluation.spread import quantile
+from biasvariance.evaluation.spread import quantiles
 from biasvariance.experiment import common
 from biasvariance.experiment.figure import Axis, Bars, Figure, Line, Mark, Points, Role, Rule
 from biasvariance.experiment.lab import Lab, Preset, Progress
@@ -87,7 +87,7 @@ class Fresh:
 
     def __init__(self, population: Lopsided, seed: int) -> None:
         self.population = population
-        self.ordered = np.sort(population.draw(seed, "fresh", FRESH))
+        self.ordered = np.sort(population.draw(seed, "fresh", FRESH), kind="stable")
         self._mean = self.ordered.mean()
         centred = self.ordered - self._mean
         self._sums = np.append(0, centred.cumsum())
@@ -159,8 +159,7 @@ def simulate(settings: LossSettings) -> Iterator[Progress[Study]]:
         return Study(fresh, best, tried, drawn, estimates[:, :done])
 
     for block in training_sets(settings):
-        block.sort(axis=1)
-        estimates[:, done : done + len(block)] = block.mean(axis=1), quantile(block, 0.5)
+        estimates[:, done : done + len(block)] = block.mean(axis=1), *quantiles(block, [0.5])
         done += len(block)
         yield Progress(done / settings.sets, estimate)
 

@@ -75,5 +75,5 @@ class TwoClassNeighbours:
     def _exact(self, at: Floats, columns: Floats) -> Floats:
         distances = np.full((len(at), max(columns.shape[1], self.deciders)), np.inf)
         distances[:, : columns.shape[1]] = squared_distances(columns, at)
-        distances.sort()
+        distances.sort(kind="stable")
         return distances[:, : self.deciders]

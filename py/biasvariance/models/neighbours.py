@@ -95,7 +95,7 @@ def nearest_in_prefixes(distances: Floats, count: int, sizes: Sequence[int]) -> 
         # Only these can be among the least of a longer prefix, so they move up to join the rest.
         start = size - count
         keys[:, start:size] = found
-    least.sort()
+    least.sort(kind="stable")
     return (least & low).astype(np.intp)
 
 

@@ -102,7 +102,7 @@ def fit_polynomials(
     constant = 1 / np.sqrt(n if counts is None else counts.sum(axis=0))
     basis[0] = constant
     roots = newton_polynomials(x, basis[1:], root_counts) if max_degree > quick_steps else []
-    weights, rss = np.empty((2, max_degree + 1, sets))
+    weights, length = np.empty((max_degree + 1, sets)), np.zeros(sets)
     residual = np.array(y, dtype=np.float64, order="C")
     if root_counts is not None:
         basis[0] *= root_counts
@@ -122,15 +122,23 @@ def fit_polynomials(
     for degree, new in enumerate(basis):
         if degree:
             from_newton = degree > quick_steps
-            if not from_newton:
+            if from_newton:
+                overlaps = [remove(earlier, new) for earlier in basis[:degree]]
+            else:
                 np.multiply(x, basis[degree - 1], out=new)
-            first = 0 if from_newton else max(degree - 2, 0)
-            overlaps = [remove(earlier, new) for earlier in basis[first:degree]]
-            scale = reciprocal(np.sqrt(inner(new, new)))
+                # ⟨x·qₖ₋₁, qₖ₋₂⟩ = ⟨qₖ₋₁, x·qₖ₋₂⟩, which is the length that the last step found.
+                overlaps = [length] if degree > 1 else []
+                if overlaps:
+                    new -= np.multiply(basis[degree - 2], length, out=scratch)
+                overlaps.append(remove(basis[degree - 1], new))
+            length = np.sqrt(inner(new, new))
+            scale = reciprocal(length)
             new *= scale
             steps.append(Step(from_newton, overlaps, scale))
         weights[degree] = remove(new, residual)
-        rss[degree] = inner(residual, residual)
+    # Each degree's residual is the next one's plus a part at right angles to it.
+    parts = np.concatenate([weights[1:] * weights[1:], inner(residual, residual)[None]])
+    rss = parts[::-1].cumsum(axis=0)[::-1]
     return PolynomialFits(constant, steps, roots, basis, weights, rss)
 
 

@@ -13,12 +13,14 @@ from biasvariance.drawing import markup
 from biasvariance.drawing.svg import figure_svg
 from biasvariance.experiment.figure import Figure
 from biasvariance.experiment.result import Result, Table
+from biasvariance.page import turns
 
 if TYPE_CHECKING:
     from biasvariance.drawing.comparison import Pin
 
 STAGE_FIGURES = 2
 ROWS_AT_ONCE = 40
+LULL = 0.1  # Seconds that a drag must rest before what is out of sight catches up.
 PRINTED_SIZE = (380, 290)  # Two to a row on paper, with legible type.
 
 _ROOT_STYLE = window.getComputedStyle(document.documentElement)
@@ -59,8 +61,10 @@ class Display:
     def show_further_figures(self, result: Result) -> None:
         self.show_figures("figures", result.figures[STAGE_FIGURES:])
 
-    async def show_rest(self, result: Result) -> None:
-        await asyncio.sleep(0)
+    async def show_rest(self, result: Result, *, dragging: bool = False) -> None:
+        await turns.painted()
+        if dragging and self._parts["figures"].getBoundingClientRect().top > window.innerHeight:
+            await asyncio.sleep(LULL)
         self.show_further_figures(result)
         self._parts["others"].innerHTML = markup.quantities_html(result, headline=False)
         holder = self._parts["tables"]
@@ -95,11 +99,14 @@ class Display:
 
 
 async def _replace_table(section: Any, name: str, table: Table) -> None:
-    rows, done = markup.rows_html(name, table), []
-    while some := list(islice(rows, ROWS_AT_ONCE)):
-        done += some
-        await asyncio.sleep(0)
-    section.outerHTML = markup.table_html(name, table, "".join(done))
+    """The new one is put together off the page, so that half a table never shows."""
+    draft = document.createElement("div")
+    draft.innerHTML = markup.table_html(name, table, rows="")
+    body, rows = draft.querySelector("tbody"), markup.rows_html(name, table)
+    while some := "".join(islice(rows, ROWS_AT_ONCE)):
+        body.insertAdjacentHTML("beforeend", some)
+        await turns.handled()
+    section.replaceWith(draft.firstChild)
 
 
 def _mark_row(section: Any, current: int | None) -> None:

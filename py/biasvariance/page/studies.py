@@ -1,6 +1,5 @@
 """Runs simulations in slices short enough to keep the page smooth, and keeps the latest few."""
 
-import asyncio
 import math
 from collections.abc import Callable
 from time import monotonic
@@ -10,8 +9,9 @@ from pyscript import window
 
 from biasvariance.experiment.lab import Lab
 from biasvariance.experiment.settings import Settings
+from biasvariance.page import turns
 
-SLICE = 0.02  # Seconds of work between turns of the browser's event loop.
+SLICE = 0.015  # Seconds of work between turns of the browser's event loop.
 REDRAW = 0.25  # Seconds between estimates, after the first.
 KEPT = 12
 REDUCED_MOTION = window.matchMedia("(prefers-reduced-motion: reduce)")
@@ -39,21 +39,35 @@ async def study(
     name = key(lab, settings)
     complete = _finished.pop(name, None)
     if complete is None:
-        pause_at, redraw_at = monotonic() + SLICE, 0.0
-        for progress in lab.simulate(settings.simulated()):
-            if monotonic() < pause_at:
-                continue
-            if on_progress:
-                on_progress(progress.done)
-            if on_estimate and progress.estimate and progress.done < 1 and monotonic() > redraw_at:
-                await asyncio.sleep(0)
-                on_estimate(progress.estimate())
-                redraw_at = math.inf if REDUCED_MOTION.matches else monotonic() + REDRAW
-            await asyncio.sleep(0)
-            pause_at = monotonic() + SLICE
-        assert progress.estimate
-        complete = progress.estimate()
+        complete = await _run(lab, settings, on_estimate, on_progress)
     _finished[name] = complete
     while len(_finished) > KEPT:
         del _finished[next(iter(_finished))]
     return complete
+
+
+async def _run(
+    lab: Lab[Any, Any],
+    settings: Settings,
+    on_estimate: Callable[[Any], object] | None,
+    on_progress: Callable[[float], None] | None,
+) -> Any:
+    began = resumed = monotonic()
+    redraw_at = began + SLICE / 2
+    for done, estimate in lab.simulate(settings.simulated()):
+        now = monotonic()
+        nearly_done = (now - began) * (1 - done) <= SLICE * done
+        draw = on_estimate and estimate and now > redraw_at and not nearly_done
+        if not draw and now < resumed + SLICE:
+            continue
+        if on_progress:
+            on_progress(done)
+        if now > resumed + SLICE:
+            await turns.handled()
+        if draw and on_estimate and estimate:
+            on_estimate(estimate())
+            await turns.painted()
+            redraw_at = math.inf if REDUCED_MOTION.matches else monotonic() + REDRAW
+        resumed = monotonic()
+    assert estimate
+    return estimate()

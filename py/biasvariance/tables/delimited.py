@@ -68,18 +68,19 @@ def _delimiter(lines: Sequence[str]) -> str:
     `csv.Sniffer` is misled by a title and by decimal commas.
     """
     sample = [line[:100_000] for line in islice(filter(str.strip, lines), SAMPLE_LINES)]
-    alike, whole = {}, {}
+    alike, cells = {}, {}
     for mark in "\t;|, ":
-        rows = [row for line in sample if len(row := _split(line, mark)) > 1]
+        rows = [row for line in sample if mark in line and len(row := _split(line, mark)) > 1]
         if rows:
             ((width, alike[mark]),) = Counter(map(len, rows)).most_common(1)
-            cells = [cell for row in rows if len(row) == width for cell in row[:30]]
-            whole[mark] = sum(is_value(cell.strip()) for cell in cells) / len(cells)
+            cells[mark] = [cell.strip() for row in rows if len(row) == width for cell in row[:30]]
     # Spaces also fall inside cells, so they must do better than anything else.
     if alike.pop(" ", 0) > max(len(sample) / 2, 2 * max(alike.values(), default=0)):
         return " "
     close = [mark for mark in alike if alike[mark] >= 0.7 * max(alike.values())]
-    return max(close, key=lambda mark: (whole[mark], alike[mark]), default=",")
+    if len(close) < 2:
+        return close[0] if close else ","
+    return max(close, key=lambda m: (sum(map(is_value, cells[m])) / len(cells[m]), alike[m]))
 
 
 def _split(line: str, delimiter: str) -> list[str]:

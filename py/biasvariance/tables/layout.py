@@ -29,7 +29,7 @@ class Layout:
         self._numeric = [
             index
             for index, column in enumerate(zip_longest(*full, fillvalue=""))
-            if sum(map(is_value, column)) >= max(1, sum(map(is_word, column[1:])))
+            if _mostly_values(column)
         ]
 
     def header(self) -> Row | None:
@@ -50,8 +50,8 @@ class Layout:
                 break
         best = max(candidates)[1] if candidates else None
         # A stray word in the data of a table without names is no header.
-        data = [row for row in wide if self._values(row) and not self._words(row)]
-        if best and not (data and data[0].number < best.number and self._values(best)):
+        data = next((row for row in wide if self._values(row) and not self._words(row)), None)
+        if best and not (data and data.number < best.number and self._values(best)):
             return best
         return wide[0] if self._counts_up(wide[0]) and not self._counts_up(wide[-1]) else None
 
@@ -95,7 +95,7 @@ class Layout:
         """Whether a row has a category that the rows below it have too, as data would."""
         below = [other.cells for other in self._sample if other.number > row.number]
         return any(
-            is_word(cell) and cell == other
+            cell == other and is_word(cell)
             for cells in below
             for cell, other in zip(row.cells, cells, strict=False)
         )
@@ -123,3 +123,9 @@ class Layout:
 
 def _filled(row: Row) -> int:
     return sum(map(bool, row.cells))
+
+
+def _mostly_values(column: Sequence[str]) -> bool:
+    """The first cell may be a heading, so it does not count against the column."""
+    values = sum(count for cell, count in Counter(column).items() if is_value(cell))
+    return 2 * values >= len(column) or (values > 0 and values >= sum(map(is_word, column[1:])))

@@ -45,7 +45,7 @@ class ReluFit(NamedTuple):
     def figure(self) -> Figure:
         p = len(self.weights)
         # With the points among them, the line still meets those when wild corners are clipped.
-        drawn = np.sort(np.append(self.corners, self.x))
+        drawn = np.sort(np.append(self.corners, self.x), kind="stable")
         return Figure(
             f"With one input: a fit of {p} random ReLU feature{'s' * (p > 1)}",
             Axis("input x", CURVE.low, CURVE.high),

@@ -151,7 +151,7 @@ class LabView(View):
 
     async def _complete(self, result: Result) -> None:
         self._show_progress(1)
-        await self.display.show_rest(result)
+        await self.display.show_rest(result, dragging=not self._released)
         if self._gesture:
             address = Address(self.name, self.settings.changed, self.layout)
             await HISTORY.record(address, self._gesture)
