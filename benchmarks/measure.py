@@ -49,6 +49,7 @@ def command(*arguments):
 def open_page(browser, address):
     page = browser.new_page(viewport=browsers.LAPTOP)
     page.add_init_script(path=PROBES)
+    time.sleep(1)  # The browser is still busy with its new window.
     page.goto(address)
     browsers.settle(page)
     return page

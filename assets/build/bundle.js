@@ -28,14 +28,29 @@ const trimPyScript = {
   },
 };
 
+// After loading each of numpy's libraries, Emscripten looks through every symbol that it knows for
+// those still undefined. It need only look through the ones that were asked for.
+const quickLinking = {
+  name: "quick-linking",
+  setup({ onLoad }) {
+    onLoad({ filter: /pyodide\.asm\.mjs$/ }, async ({ path }) => ({
+      contents: (await readFile(path, "utf8"))
+        .replace("if(!rtn){rtn=GOT[symName]=", "$&askedFor[symName]=")
+        .replace("var GOTHandler=", "var askedFor={};$&")
+        .replace("Object.entries(GOT)", "Object.entries(askedFor)"),
+    }));
+  },
+};
+
 const bundles = {
   "boot.js": { entryPoints: [boot("main.js")], format: "iife" },
-  "pyodide.js": { entryPoints: [boot("pyodide.js")], format: "esm" },
+  "pyodide.js": { entryPoints: [boot("pyodide.js")], format: "esm", plugins: [quickLinking] },
   // A classic script, since a page opened from disk may not start a module as a worker.
   "worker.js": {
     entryPoints: [boot("worker.js")],
     format: "iife",
     define: { "import.meta.url": "location.href" },
+    plugins: [quickLinking],
   },
   "pyscript.js": {
     entryPoints: [boot("pyscript.js")],

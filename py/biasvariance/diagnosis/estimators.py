@@ -32,9 +32,14 @@ Fit: TypeAlias = tuple[Any, Any, Any, Any]  # The arguments of `_fit_and_predict
 
 
 def _fit_and_predict(estimator: Any, X: Any, y: Any, at: Any) -> Any:
-    """The unit of work that joblib sends elsewhere."""
     estimator.fit(X, y)
     return np.asarray(estimator.predict(at))
+
+
+def _fit_and_predict_elsewhere(*fit: Any) -> Any:
+    """Under Dask, an estimator would by default add up its own parts in a varying order."""
+    with import_module("joblib").parallel_config(n_jobs=1):
+        return _fit_and_predict(*fit)
 
 
 class EstimatorPath:
@@ -174,7 +179,7 @@ def _runner(n_jobs: int | None) -> Callable[[Iterable[Fit]], list[Any]]:
         joblib = import_module("joblib")
     except ImportError:
         raise InputError("n_jobs needs joblib: pip install 'biasvariance[parallel]'.") from None
-    task = joblib.delayed(_fit_and_predict)
+    task = joblib.delayed(_fit_and_predict_elsewhere)
     return lambda fits: list(joblib.Parallel(n_jobs)(task(*fit) for fit in fits))
 
 

@@ -85,3 +85,4 @@ when("afterprint", window)(reporting(on_print))
 reporting(navigate)(None)
 # The modules stay for good, so collections need not walk through them and stall a drag.
 gc.freeze()
+gc.enable()

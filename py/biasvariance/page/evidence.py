@@ -22,7 +22,8 @@ class LiveEvidence:
         if not self._finished:
             for name, run in self._evidence.runs.items():
                 show = partial(self._show, name)
-                show(await studies.study(*run, show, partial(self._show_progress, run.lab.title)))
+                progress = partial(self._show_progress, run.lab.title)
+                show(await studies.study(*run, show, progress, on_show=True))
             for number in list(self._root.querySelectorAll("data[data-name]")):
                 number.outerHTML = self._evidence.number_html(number.dataset.name)
             self._say("Computed just now, on this device.")

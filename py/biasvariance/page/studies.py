@@ -34,12 +34,19 @@ async def study(
     settings: Settings,
     on_estimate: Callable[[Any], object] | None = None,
     on_progress: Callable[[float], None] | None = None,
+    *,
+    on_show: bool = False,
 ) -> Any:
-    """Return the finished study. Cancelling the task drops the run at its next pause."""
+    """Return the finished study. Cancelling the task drops the run at its next pause.
+
+    A result that is `on_show` already, from the build, is in no hurry for a rough estimate.
+    """
     name = key(lab, settings)
     complete = _finished.pop(name, None)
     if complete is None:
-        complete = await _run(lab, settings, on_estimate, on_progress)
+        complete = await _run(
+            lab, settings, on_estimate, on_progress, REDRAW if on_show else SLICE / 2
+        )
     _finished[name] = complete
     while len(_finished) > KEPT:
         del _finished[next(iter(_finished))]
@@ -51,9 +58,10 @@ async def _run(
     settings: Settings,
     on_estimate: Callable[[Any], object] | None,
     on_progress: Callable[[float], None] | None,
+    first_redraw: float,
 ) -> Any:
     began = resumed = monotonic()
-    redraw_at = began + SLICE / 2
+    redraw_at = began + first_redraw
     for done, estimate in lab.simulate(settings.simulated()):
         now = monotonic()
         nearly_done = (now - began) * (1 - done) <= SLICE * done

@@ -37,7 +37,7 @@ NO_USE = """
     pyclbr pydoc smtplib socketserver tabnanny trace unittest wave wsgiref xml zipapp
     _pydatetime _pyio site-packages/numpy/conftest site-packages/numpy/testing
 """
-NOT_FOR_THE_BROWSER = ("publish", "web", "guide", "cli.py", "__main__.py", "__pycache__")
+NOT_FOR_THE_BROWSER = ("publish", "web", "cli.py", "__main__.py", "__pycache__")
 WORKER_ONLY = ("diagnosis", "own_model", "tables", "worker")
 STYLES = ("figure.css", "result.css")  # Exports and reports embed these.
 
@@ -86,6 +86,8 @@ def _make_runtime(folder: Path) -> None:
         _extract(modules / "pyodide/python_stdlib.zip", root / LIBRARY)
         for name in ("numpy", "micropip"):
             _extract(toolchain.wheels()[name], root / SITE_PACKAGES)
+        for docstrings in (root / SITE_PACKAGES).glob("numpy/_core/_add_newdocs*.py"):
+            docstrings.write_bytes(b"")  # All that they do is attach help texts, slowly.
         pyscript = root / SITE_PACKAGES / "pyscript"
         shutil.copytree(modules / "@pyscript/core/src/stdlib/pyscript", pyscript)
         Path(scratch, "imports.txt").write_text(PAGE_IMPORTS)

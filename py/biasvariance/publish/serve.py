@@ -2,6 +2,7 @@
 
 import tempfile
 import webbrowser
+from contextlib import suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -11,6 +12,10 @@ from biasvariance.publish.build import build
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
+    def handle(self) -> None:
+        with suppress(ConnectionError):  # A tab was closed in the middle of a download.
+            super().handle()
+
     def log_message(self, format: str, *args: object) -> None:
         pass
 

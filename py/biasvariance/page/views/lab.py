@@ -145,7 +145,10 @@ class LabView(View):
 
     async def _simulate(self) -> None:
         self._show_progress(0)
-        study = await studies.study(self.lab, self.settings, self._draw, self._show_progress)
+        on_show = not self.display.showing and not self.settings.changed
+        study = await studies.study(
+            self.lab, self.settings, self._draw, self._show_progress, on_show=on_show
+        )
         self._simulating = False
         await self._complete(self._draw(study))
 
