@@ -6,7 +6,7 @@ from sklearn.linear_model import LassoLars, LinearRegression, Ridge
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.tree import DecisionTreeRegressor
 
-from biasvariance.labs.learning_curve_study import FOREST_TREES, PENALISED_DEGREE
+from biasvariance.labs.learning_curve.study import FOREST_TREES, PENALISED_DEGREE
 from biasvariance.models.ensembles import Resampler
 
 

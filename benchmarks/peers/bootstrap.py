@@ -4,7 +4,7 @@ import numpy as np
 
 from biasvariance.evaluation.decomposition import TEST_POINTS
 from biasvariance.evaluation.resampling import bootstrap_counts
-from biasvariance.labs.bootstrap_study import SETS_PER_BOOTSTRAP, data_set_seed
+from biasvariance.labs.bootstrap.study import SETS_PER_BOOTSTRAP, data_set_seed
 from biasvariance.populations.curves import CURVES, CurvePopulation
 from biasvariance.streams import stream
 from peer import Peer

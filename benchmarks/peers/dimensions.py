@@ -4,7 +4,7 @@ import numpy as np
 from sklearn.linear_model import LinearRegression
 from sklearn.neighbors import NearestNeighbors
 
-from biasvariance.labs.dimensions_study import MOST_NEIGHBOURS, SIZES, TEST_X, scoring_inputs
+from biasvariance.labs.dimensions.study import MOST_NEIGHBOURS, SIZES, TEST_X, scoring_inputs
 from biasvariance.populations.cube import MOST_INPUTS, TRUTHS, CubePopulation
 from peer import Peer
 

@@ -5,7 +5,7 @@ from scipy import stats
 from sklearn.linear_model import LinearRegression
 from sklearn.neighbors import NearestNeighbors
 
-from biasvariance.labs.inference import MOST_NEIGHBOURS, draws
+from biasvariance.labs.inference.study import MOST_NEIGHBOURS, draws
 from peer import Peer
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from sklearn.neighbors import KNeighborsClassifier
 
-from biasvariance.labs.knn_study import TEST_POINTS
+from biasvariance.labs.knn.study import TEST_POINTS
 from biasvariance.populations.mixture import Mixture
 from peer import Peer
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from biasvariance.evaluation.decomposition import TEST_POINTS
 from biasvariance.evaluation.resampling import assign_folds
-from biasvariance.labs.learning_curve_study import FOLD_SHARES, FOLDS, LADDERS, SIZES
+from biasvariance.labs.learning_curve.study import FOLD_SHARES, FOLDS, LADDERS, SIZES
 from biasvariance.populations.curves import CURVES, CurvePopulation
 from biasvariance.streams import stream
 from peer import Peer

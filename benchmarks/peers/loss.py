@@ -4,7 +4,7 @@ import numpy as np
 from sklearn.dummy import DummyRegressor
 from sklearn.metrics import mean_absolute_error, mean_squared_error, zero_one_loss
 
-from biasvariance.labs.loss import FRESH, TRIED, training_sets
+from biasvariance.labs.loss.study import FRESH, TRIED, training_sets
 from biasvariance.populations.lopsided import Lopsided
 from peer import Peer
 

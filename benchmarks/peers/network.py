@@ -11,7 +11,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPRegressor
 
 from biasvariance.evaluation.network_study import TEST_INPUTS, fresh_responses
-from biasvariance.labs.network import population, training_sets
+from biasvariance.labs.network.study import population, training_sets
 from biasvariance.models.network import initial_units, momentum
 from peer import Peer
 

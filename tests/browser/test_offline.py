@@ -109,6 +109,7 @@ def test_the_site_is_installable(browser, addresses, tmp_path):
 
 
 def test_the_site_offers_the_single_file(page, built):
+    browsers.visit(page, "#polynomial")
     with page.expect_download() as download:
         page.get_by_role("link", name="Download as one file").click()
     assert download.value.suggested_filename == SINGLE_FILE

@@ -7,7 +7,7 @@ from sklearn.neighbors import KNeighborsRegressor
 
 from biasvariance import labs, run
 from biasvariance.drawing.report import Report
-from biasvariance.labs.dimensions_study import TEST_X, scoring_inputs
+from biasvariance.labs.dimensions.study import TEST_X, scoring_inputs
 from biasvariance.populations.cube import TRUTHS, CubePopulation
 
 LAB = labs.load("dimensions")

@@ -5,7 +5,7 @@ from sklearn.neighbors import KNeighborsRegressor
 
 from biasvariance import labs, run
 from biasvariance.evaluation.intervals import fit_lines, student_reach
-from biasvariance.labs.inference import InferenceSettings, draws
+from biasvariance.labs.inference.study import InferenceSettings, draws
 
 
 @pytest.mark.parametrize("freedom", [1, 2, 7, 8, 47, 48, 497, 498])

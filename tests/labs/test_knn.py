@@ -5,7 +5,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 import reference
 from biasvariance import labs, run
-from biasvariance.labs.knn_study import COARSE_MAP, Map
+from biasvariance.labs.knn.study import COARSE_MAP, Map
 from biasvariance.models.knn_two_classes import TwoClassNeighbours, decider, queries
 from biasvariance.populations.mixture import Mixture
 

@@ -11,7 +11,7 @@ from biasvariance.errors import InputError
 from biasvariance.evaluation.polynomial_grid import polynomial_grid
 from biasvariance.evaluation.resampling import assign_folds
 from biasvariance.labs.learning_curve import LAB
-from biasvariance.labs.learning_curve_study import LADDERS
+from biasvariance.labs.learning_curve.study import LADDERS
 from biasvariance.models.catalogue import MODELS
 from biasvariance.populations.curves import CURVES, CurvePopulation
 

@@ -3,7 +3,7 @@ import pytest
 from scipy import integrate, stats
 
 from biasvariance import labs, run
-from biasvariance.labs.loss import FRESH
+from biasvariance.labs.loss.study import FRESH
 from biasvariance.populations.lopsided import Lopsided
 
 NOISES = [(0.9, 0, 6), (0.01, 0.2, 6), (1, 0.4, 9), (0.3, 0.1, 1)]

@@ -1,8 +1,10 @@
-"""Parameters that many labs share, so that they are named and explained alike."""
+"""Parameters and axes that many labs share, so that they are named and explained alike."""
 
 from collections.abc import Mapping
 
+from biasvariance.experiment.figure import Axis
 from biasvariance.experiment.parameters import Choice, Real, Whole
+from biasvariance.populations.curves import DESIGNS, Curve
 
 
 def sigma(default: float = 0.3, high: float = 1.0, *, folded: bool = False) -> Real:
@@ -23,3 +25,13 @@ def sets(default: int, high: int) -> Whole:
 def target(formulas: Mapping[str, str], *, folded: bool = False) -> Choice:
     help = "The true function f behind the data."
     return Choice(next(iter(formulas)), formulas, "Target function", help, folded=folded)
+
+
+def design(default: str, remark: str = "") -> Choice:
+    help = f"Where the training inputs fall. {remark}".strip()
+    return Choice(default, DESIGNS, "Input design", help, folded=True)
+
+
+def plane(curve: Curve, label: str = "input x") -> tuple[Axis, Axis]:
+    """The axes on which a curve, its samples and its fits are drawn."""
+    return Axis(label, curve.low, curve.high), Axis("response y", *curve.view)

@@ -98,8 +98,7 @@ def _fits_figure(setting: str, curve: Curve, study: Decomposition, index: int) -
     x, fits = curve.midpoints(TEST_POINTS), study.shown_fits[index].T
     return Figure(
         f"{len(fits)} fits with {setting}",
-        Axis("input x", curve.low, curve.high),
-        Axis("response y", *curve.view),
+        *common.plane(curve),
         [
             Line(x, fits, "fit", style="faint"),
             Line(x, curve.f(x), "truth", "truth"),

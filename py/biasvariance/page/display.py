@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 STAGE_FIGURES = 2
 ROWS_AT_ONCE = 40
 LULL = 0.1  # Seconds that a drag must rest before what is out of sight catches up.
+SLIVER = 100  # Pixels. This much of a figure shows little but its title.
 PRINTED_SIZE = (380, 290)  # Two to a row on paper, with legible type.
 
 _ROOT_STYLE = window.getComputedStyle(document.documentElement)
@@ -63,7 +64,10 @@ class Display:
 
     async def show_rest(self, result: Result, *, dragging: bool = False) -> None:
         await turns.painted()
-        if dragging and self._parts["figures"].getBoundingClientRect().top > window.innerHeight:
+        if (
+            dragging
+            and self._parts["figures"].getBoundingClientRect().top > window.innerHeight - SLIVER
+        ):
             await asyncio.sleep(LULL)
         self.show_further_figures(result)
         self._parts["others"].innerHTML = markup.quantities_html(result, headline=False)

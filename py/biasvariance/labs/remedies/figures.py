@@ -4,6 +4,7 @@ import numpy as np
 
 from biasvariance.evaluation.decomposition import Decomposition
 from biasvariance.evaluation.ensemble_variance import Members
+from biasvariance.experiment import common
 from biasvariance.experiment.figure import Axis, Band, Bars, Figure, Line, Mark, Points, Rule
 from biasvariance.labs.remedies.settings import DOSES, RemedySettings
 from biasvariance.labs.remedies.study import Study, drawn_inputs
@@ -33,8 +34,7 @@ def _fits(settings: RemedySettings, cure: Treatment, study: Study, dose: int) ->
     outline = [Band(x, before.min(axis=0), before.max(axis=0), "before", "before")] if dose else []
     return Figure(
         f"{'After' if dose else 'Before'}: {len(fits)} fits of {cure.describe(dose)}",
-        Axis(label, curve.low, curve.high),
-        Axis("response y", *curve.view),
+        *common.plane(curve, label),
         [
             *outline,
             Line(x, fits, "fit", style="faint"),

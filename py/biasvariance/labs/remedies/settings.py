@@ -3,7 +3,7 @@
 from biasvariance.experiment import common
 from biasvariance.experiment.parameters import Choice, Seed, Whole
 from biasvariance.experiment.settings import Settings
-from biasvariance.populations.curves import DESIGNS, FORMULAS
+from biasvariance.populations.curves import FORMULAS
 from biasvariance.populations.gauges import GAUGES
 
 DOSES = 10
@@ -45,13 +45,7 @@ class RemedySettings(Settings):
     sigma = common.sigma()
     n = common.n(30, 20, 200)
     target = common.target(FORMULAS, folded=True)
-    design = Choice(
-        "grid",
-        DESIGNS,
-        "Input design",
-        "Where the training inputs fall. At random, a few wild polynomials swamp the averages.",
-        folded=True,
-    )
+    design = common.design("grid", "At random, a few wild polynomials swamp the averages.")
     features = Whole(
         1,
         1,

@@ -7,6 +7,7 @@ import numpy as np
 
 from biasvariance.evaluation.polynomial_grid import polynomial_grid
 from biasvariance.evaluation.spread import ROUNDING
+from biasvariance.experiment import common
 from biasvariance.experiment.figure import Axis, Figure, Line, Mark, Points, Rule
 from biasvariance.experiment.result import Column, Quantity, Result, Table
 from biasvariance.labs.selection import figures
@@ -75,8 +76,7 @@ def _fit_figure(settings: SelectionSettings, first: FirstSet) -> Figure:
     ]
     return Figure(
         f"Your fit of degree {settings.degree}",
-        Axis("input x", curve.low, curve.high),
-        Axis("response y", *curve.view),
+        *common.plane(curve),
         [
             Line(x, fit, "fit", "your fit"),
             *(

@@ -1,68 +1,22 @@
 """The curse of dimensionality: a linear model against nearest neighbours, as inputs are added."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
-from biasvariance.experiment import common
-from biasvariance.experiment.figure import Axis, Figure, Line, Points, Rule
-from biasvariance.experiment.lab import Lab, Preset, Progress
-from biasvariance.experiment.parameters import Real, Seed, Whole
+from biasvariance.experiment.lab import Lab, Preset
 from biasvariance.experiment.result import Column, Quantity, Result, Table
-from biasvariance.experiment.settings import Settings
-from biasvariance.labs import dimensions_study
-from biasvariance.labs.dimensions_study import (
+from biasvariance.labs.dimensions.figures import INPUTS, edge_figure, error_figure, fits_figure
+from biasvariance.labs.dimensions.study import (
     EDGE_POINTS,
     LINEAR,
-    MOST_NEIGHBOURS,
-    SIZES,
     TEST_X,
+    DimensionsSettings,
     Study,
+    linear_floor,
+    simulate,
 )
-from biasvariance.populations.cube import MOST_INPUTS, TRUTHS, CubePopulation
+from biasvariance.populations.cube import TRUTHS
 
-INPUTS = np.arange(1, MOST_INPUTS + 1)
-INPUT_AXIS = Axis("inputs d", 1, MOST_INPUTS, whole=True)
 CLEAR = 2  # Standard errors that a gap must exceed to name a winner.
-
-
-class DimensionsSettings(Settings):
-    d = Whole(
-        10,
-        1,
-        MOST_INPUTS,
-        "Inputs d",
-        "How many inputs the models are given. Only the first affects the response.",
-        view=True,
-    )
-    n = common.n(100, SIZES[0], SIZES[-1])
-    target = common.target({name: truth.formula for name, truth in TRUTHS.items()})
-    share = Real(
-        0.1,
-        0.01,
-        1.0,
-        "Share of data",
-        "The share of the data that a cubic neighbourhood must hold.",
-        step=0.01,
-        view=True,
-    )
-    k = Whole(
-        5,
-        1,
-        MOST_NEIGHBOURS,
-        "Neighbours K",
-        "A fixed K, drawn beside the K that is best at each d.",
-        view=True,
-        folded=True,
-    )
-    sigma = common.sigma(folded=True)
-    sets = common.sets(30, 300)
-    seed = Seed()
-
-
-def simulate(settings: DimensionsSettings) -> Iterator[Progress[Study]]:
-    population = CubePopulation(TRUTHS[settings.target], settings.sigma)
-    return dimensions_study.study(population, settings.n, settings.sets, settings.seed)
 
 
 def present(settings: DimensionsSettings, study: Study) -> Result:
@@ -71,7 +25,7 @@ def present(settings: DimensionsSettings, study: Study) -> Result:
     quantities = by_inputs.quantities(settings.d - 1, headline) | {
         "share": Quantity("Neighbourhood's share of the data", settings.share, percent=True),
         "noise": Quantity("Noise", settings.sigma * settings.sigma),
-        "least_linear_mse": Quantity("Least MSE of any line (exact)", _linear_floor(settings)),
+        "least_linear_mse": Quantity("Least MSE of any line (exact)", linear_floor(settings)),
         "sets_fitted": Quantity("Training sets fitted", study.sets),
     }
     verdict, reading = _reading({name: quantity.plain for name, quantity in quantities.items()})
@@ -83,18 +37,14 @@ def present(settings: DimensionsSettings, study: Study) -> Result:
         quantities,
         {"curve": by_inputs, "sizes": by_size},
         [
-            _edge_figure(settings, by_inputs),
-            _error_figure(
+            edge_figure(settings, by_inputs),
+            error_figure(
                 f"Error as inputs are added, with n = {settings.n}", by_inputs, settings, study
             ),
-            _error_figure(f"Error as n grows, with d = {settings.d}", by_size, settings, study),
-            _fits_figure(settings, study, int(quantities["best_k"].plain)),
+            error_figure(f"Error as n grows, with d = {settings.d}", by_size, settings, study),
+            fits_figure(settings, study, int(quantities["best_k"].plain)),
         ],
     )
-
-
-def _linear_floor(settings: DimensionsSettings) -> float:
-    return settings.sigma * settings.sigma + TRUTHS[settings.target].beyond_lines
 
 
 def _contest(settings: DimensionsSettings, study: Study, *along: int | slice) -> dict[str, Column]:
@@ -147,60 +97,6 @@ def _reading(numbers: dict[str, float]) -> tuple[str, str]:
             "{knn_variance}."
         )
     return "The linear model wins", "Its shape is right, so kNN's freedom buys nothing."
-
-
-def _edge_figure(settings: DimensionsSettings, table: Table) -> Figure:
-    smooth = np.linspace(1, MOST_INPUTS, 77)
-    return Figure(
-        f"The edge of a cube that holds {100 * settings.share:.3g}% of the data",
-        INPUT_AXIS,
-        Axis("share of each input's range", 0, 1),
-        [
-            Rule("x", settings.d, "current", f"d = {settings.d}"),
-            Line(smooth, settings.share ** (1 / smooth), "theory", "exact"),
-            Points(INPUTS, table.columns["measured_edge"].values, "fit", "measured"),
-        ],
-    )
-
-
-def _error_figure(title: str, table: Table, settings: DimensionsSettings, study: Study) -> Figure:
-    """Both models against the table's first column."""
-    (name, along), *_ = table.columns.items()
-    linear, knn, fixed = (table.columns[f"{m}_mse"].values for m in ("linear", "knn", "fixed_k"))
-    noise = settings.sigma * settings.sigma
-    # From all d and n, so that the axis holds still while d moves.
-    top = np.ceil(13 * study.test_mse[..., 1:].min(axis=-1).max()) / 10
-    return Figure(
-        title,
-        INPUT_AXIS if name == "d" else Axis("training points n", SIZES[0], SIZES[-1], log=True),
-        Axis("test MSE", 0, top),
-        [
-            Rule("x", settings.values[name], "current", f"{name} = {settings.values[name]}"),
-            Rule("y", noise, "noise", "noise"),
-            *(
-                [Rule("y", floor, "theory", "best line")]
-                if (floor := _linear_floor(settings)) > noise
-                else []
-            ),
-            Line(along.values, fixed, "test", f"K = {settings.k}", style="thin"),
-            Line(along.values, linear, "fit", "linear"),
-            Line(along.values, knn, "test", "kNN"),
-        ],
-    )
-
-
-def _fits_figure(settings: DimensionsSettings, study: Study, best_k: int) -> Figure:
-    fits = study.fits[settings.d - 1]
-    return Figure(
-        f"The average fit along x₁, with d = {settings.d}",
-        Axis("the input that matters, x₁", -1, 1),
-        Axis("response y", -1.2, 1.2),
-        [
-            Line(TEST_X, TRUTHS[settings.target].f(TEST_X), "truth", "truth"),
-            Line(TEST_X, fits[LINEAR], "fit", "linear"),
-            Line(TEST_X, fits[best_k], "test", "kNN"),
-        ],
-    )
 
 
 LAB = Lab(

@@ -1,4 +1,4 @@
-"""The `knn` lab's simulation: every K on every training set, scored and mapped."""
+"""The lab's settings and simulation: every K on every training set, scored and mapped."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -7,18 +7,50 @@ import numpy as np
 from numpy.typing import NDArray
 
 from biasvariance.arrays import Flags, Floats, Indices
+from biasvariance.drawing.contour import contour
 from biasvariance.evaluation.spread import Spread, spread
 from biasvariance.evaluation.zero_one import ZeroOne, zero_one
+from biasvariance.experiment import common
+from biasvariance.experiment.edits import Edits
 from biasvariance.experiment.lab import Progress
+from biasvariance.experiment.parameters import Ceiling, Real, Seed, Whole
+from biasvariance.experiment.settings import Settings
 from biasvariance.models.knn_two_classes import TwoClassNeighbours, queries
 from biasvariance.models.neighbours import blocks
 from biasvariance.populations.mixture import Labelled, Mixture
 
+MOST_POINTS = 500
 TEST_POINTS = 5000
 MAP_MARGIN = 1.2
 FINE_MAP, COARSE_MAP = (88, 64), (44, 32)  # Cells across and up: one set's regions, and all sets'.
 BLOCK_PAIRS = 100_000  # Distances between pauses.
 RADIUS = 20  # No test point or map cell lies farther from the origin.
+
+
+class KnnSettings(Settings):
+    k = Whole(
+        15,
+        1,
+        MOST_POINTS,
+        "Neighbours K",
+        "How many of the nearest training points vote. Fewer is more flexible.",
+        log=True,
+        ceiling=Ceiling("n"),
+        view=True,
+    )
+    n = common.n(200, 2, MOST_POINTS)
+    overlap = Real(
+        0.2,
+        0.01,
+        1.0,
+        "Class overlap",
+        "The variance of each blob. Wider blobs make the classes overlap more.",
+        step=0.01,
+    )
+    mixture_seed = Seed(807, "Mixture seed", "Places the twenty blobs, and so sets the problem.")
+    sets = common.sets(20, 200)  # Votes are counted in bytes, so never more than 255.
+    seed = Seed()
+    edits = Edits({"a": "a point of class A", "b": "a point of class B"})
 
 
 class Map(NamedTuple):
@@ -67,19 +99,21 @@ class Study(NamedTuple):
     bayes_test_error: float
     test: Labelled
     map: Map
-    log_odds: Floats
+    bayes_boundary: tuple[Floats, Floats]
     shown: Labelled
     leads: NDArray[np.int16]
     votes: NDArray[np.uint8]
 
 
-def study(mixture: Mixture, n: int, sets: int, seed: int) -> Iterator[Progress[Study]]:
+def simulate(settings: KnnSettings) -> Iterator[Progress[Study]]:
+    mixture = Mixture.drawn(settings.mixture_seed, settings.overlap)
+    n, sets, seed = settings.n, settings.sets, settings.seed
     test = mixture.even_sample(seed, TEST_POINTS)
     odds = mixture.log_odds(test.x)
     bayes_class, noise = odds > 0, (1 - np.tanh(np.abs(odds) / 2)) / 2
     bayes_error, bounds = mixture.bayes_error(), mixture.bounds(MAP_MARGIN)
     fine = Map.over(bounds, FINE_MAP)
-    log_odds = mixture.log_odds(fine.points).reshape(fine.shape)
+    boundary = contour(fine.x, fine.y, mixture.log_odds(fine.points).reshape(fine.shape))
     shown = mixture.sample(seed, n, 0)
     parts = []
     for part in leads(shown, fine):
@@ -106,7 +140,7 @@ def study(mixture: Mixture, n: int, sets: int, seed: int) -> Iterator[Progress[S
             bayes_test_error=float(np.mean(bayes_class != test.second)),
             test=test,
             map=fine,
-            log_odds=log_odds,
+            bayes_boundary=boundary,
             shown=shown,
             leads=shown_leads,
             votes=votes[TEST_POINTS:].copy(),

@@ -1,14 +1,16 @@
-"""The learning-curve lab's settings and simulation: every size, at every level of flexibility."""
+"""The lab's settings and simulation: every size, at every level of flexibility."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from biasvariance.arrays import Floats, Indices
+from biasvariance.arrays import Flags, Floats, Indices
 from biasvariance.evaluation.decomposition import Decomposer, Decomposition, training_sets
 from biasvariance.evaluation.resampling import assign_folds, cross_validate
+from biasvariance.evaluation.spread import Spread
 from biasvariance.experiment import common
 from biasvariance.experiment.lab import Progress
 from biasvariance.experiment.parameters import Choice, Seed, Whole
@@ -133,3 +135,30 @@ def simulate(settings: LearningCurveSettings) -> Iterator[Progress[Study]]:
             decomposer.fit(path, Training(largest.x[:size], largest.y[:size]), knobs)
             done = decomposers[-1].done
             yield Progress(done / sets, estimate if done > 1 else None)
+
+
+class Curves(NamedTuple):
+    """One level of flexibility, along the sizes."""
+
+    train: Spread
+    validation: Spread
+    bias2: Floats
+    bias2_error: Floats
+    variance: Floats
+    variance_error: Floats
+    bias_resolved: Flags
+
+
+def curves_at(study: Study, level: int) -> Curves:
+    def along_sizes(pick: Callable[[Decomposition], ArrayLike]) -> Floats:
+        return np.array([pick(at) for at in study.by_size])[..., level].T
+
+    return Curves(
+        Spread(*along_sizes(lambda at: at.train_spread)),
+        Spread(*along_sizes(lambda at: at.test_spread)),
+        along_sizes(lambda at: at.bias2.value),
+        along_sizes(lambda at: at.bias2.error),
+        along_sizes(lambda at: at.variance.value),
+        along_sizes(lambda at: at.variance.error),
+        along_sizes(lambda at: at.bias_resolved) > 0,
+    )

@@ -3,19 +3,20 @@
 import numpy as np
 
 from biasvariance.arrays import Floats
-from biasvariance.evaluation.decomposition import TEST_POINTS
 from biasvariance.evaluation.jackknife import Estimate
-from biasvariance.evaluation.polynomial_grid import polynomial_grid
 from biasvariance.evaluation.spread import ROUNDING, spread
-from biasvariance.experiment.figure import Axis, Bars, Figure, Line, Mark, Points, Rule
 from biasvariance.experiment.lab import Lab, Preset
 from biasvariance.experiment.result import Column, Quantity, Result, Table
-from biasvariance.labs.bootstrap_study import TITLES, BootstrapSettings, Study, simulate
-from biasvariance.populations.curves import CURVES
+from biasvariance.labs.bootstrap.figures import (
+    data_points,
+    fits_figure,
+    ratio_figure,
+    terms_figure,
+    two_worlds_figure,
+)
+from biasvariance.labs.bootstrap.study import TITLES, BootstrapSettings, Study, in_order, simulate
 
 NEAR = 1.25  # An estimate within this factor of the truth is about right.
-PLACES = np.arange(len(TITLES), dtype=np.float64)
-MODEL_TICKS = dict(zip(PLACES.tolist(), TITLES.values(), strict=True))
 ASSUMED = (
     "The bootstrap cannot split {boot_bias2_plus_noise} into bias² and noise. Assuming that f "
     "hardly changes between neighbouring inputs puts the noise at {assumed_noise}; it is {noise}."
@@ -51,11 +52,11 @@ def present(settings: BootstrapSettings, study: Study) -> Result:
         quantities,
         tables,
         [
-            _fits_figure(settings, chosen.shown, "resamples of one data set", _data_points(study)),
-            _terms_figure(settings, tables["curve"]),
-            _ratio_figure(ratios),
-            _fits_figure(settings, chosen.truth.shown_fits[0], "fresh data sets"),
-            _two_worlds_figure(settings, study),
+            fits_figure(settings, chosen.shown, "resamples of one data set", data_points(study)),
+            terms_figure(settings, tables["curve"]),
+            ratio_figure(ratios),
+            fits_figure(settings, chosen.truth.shown_fits[0], "fresh data sets"),
+            two_worlds_figure(settings, study),
         ],
         [ASSUMED, DISTINCT] + [UNSETTLED] * bool(unsettled),
     )
@@ -116,7 +117,7 @@ def _ratio_table(ratios: Floats, row: int) -> Table:
 
 
 def _data_quantities(study: Study) -> dict[str, Quantity]:
-    _, y = _in_order(study)
+    _, y = in_order(study)
     steps, line = np.diff(y), study.models["line"]
     return {
         "assumed_noise": Quantity("Noise, if f is smooth", (steps * steps).mean() / 2),
@@ -127,11 +128,6 @@ def _data_quantities(study: Study) -> dict[str, Quantity]:
         "data_sets": Quantity("Data sets bootstrapped", len(line.bootstraps)),
         "sets_fitted": Quantity("Training sets fitted", line.truth.sets),
     }
-
-
-def _in_order(study: Study) -> tuple[Floats, Floats]:
-    order = np.argsort(study.data.x.ravel(), kind="stable")
-    return study.data.x.ravel()[order], study.data.y.ravel()[order]
 
 
 def _reading(ratio: float, data_sets: float) -> tuple[str, str]:
@@ -149,88 +145,6 @@ def _reading(ratio: float, data_sets: float) -> tuple[str, str]:
     if ratio < 1 / NEAR:
         return "The bootstrap understates the variance", reading
     return "The variance is typically about right", reading
-
-
-def _data_points(study: Study) -> Points:
-    return Points(*_in_order(study), "train", "the data set")
-
-
-def _fits_figure(settings: BootstrapSettings, fits: Floats, source: str, *data: Mark) -> Figure:
-    curve = CURVES[settings.target]
-    x = curve.midpoints(TEST_POINTS)
-    return Figure(
-        f"{TITLES[settings.model]} fits to {fits.shape[1]} {source}",
-        Axis("input x", curve.low, curve.high),
-        Axis("response y", *curve.view),
-        [
-            Line(x, fits.T, "fit", style="faint"),
-            Line(x, curve.f(x), "truth", "truth"),
-            Line(x, fits.mean(axis=1), "fit", "mean fit"),
-            *data,
-        ],
-    )
-
-
-def _terms_figure(settings: BootstrapSettings, table: Table) -> Figure:
-    noise, true_sum, variance, boot_sum, boot_variance = (
-        np.asarray(table.columns[name].values, dtype=np.float64)
-        for name in (
-            "noise",
-            "bias2_plus_noise",
-            "variance",
-            "boot_bias2_plus_noise",
-            "boot_variance",
-        )
-    )
-    left, right, width = PLACES - 0.19, PLACES + 0.19, 0.36
-    floors = noise[0] + polynomial_grid(CURVES[settings.target]).best_error[[1, settings.degree]]
-    across = (left[:2, None] + [-width / 2, width / 2, np.nan]).ravel()
-    return Figure(
-        "The truth (left) and the bootstrap (right)",
-        Axis("model", -0.5, len(TITLES) - 0.5, ticks=MODEL_TICKS),
-        Axis("squared error", 0, 1.75 * (true_sum[0] + variance[0])),
-        [
-            Bars(left, noise, "noise", "noise", width=width),
-            Bars(left, true_sum, "bias", "bias²", noise, width),
-            Bars(right, boot_sum, "validation", "bias² + noise", width=width),
-            Bars(left, true_sum + variance, "variance", "variance", true_sum, width),
-            Bars(right, boot_sum + boot_variance, "variance", base=boot_sum, width=width),
-            Line(across, floors.repeat(3), "theory", "exact floor"),
-        ],
-    )
-
-
-def _ratio_figure(ratios: Floats) -> Figure:
-    count = ratios.shape[-1]
-    scatter = PLACES[:, None] + 0.2 * ((np.arange(count) + 0.5) / count - 0.5)
-    medians = spread(ratios).median
-    return Figure(
-        f"How far off it is, in each of {count} data sets",
-        Axis("model", -0.5, len(TITLES) - 0.5, ticks=MODEL_TICKS),
-        Axis("bootstrap ÷ truth", 0.1, 10, log=True),
-        [
-            Rule("y", 1, "truth", "truth"),
-            Points((scatter - 0.18).ravel(), ratios[0].ravel(), "validation", style="faint"),
-            Points((scatter + 0.18).ravel(), ratios[1].ravel(), "variance", style="faint"),
-            Points(PLACES - 0.18, medians[0], "validation", "bias² + noise", style="large"),
-            Points(PLACES + 0.18, medians[1], "variance", "variance", style="large"),
-        ],
-    )
-
-
-def _two_worlds_figure(settings: BootstrapSettings, study: Study) -> Figure:
-    curve, (x, y) = CURVES[settings.target], _in_order(study)
-    grid = curve.midpoints(TEST_POINTS)
-    return Figure(
-        "Two truths that would give the same data",
-        Axis("input x", curve.low, curve.high),
-        Axis("response y", *curve.view),
-        [
-            Line(grid, curve.f(grid), "truth", "f, plus noise"),
-            Line(x, y, "bias", "no noise", style="thin"),
-            _data_points(study),
-        ],
-    )
 
 
 LAB = Lab(

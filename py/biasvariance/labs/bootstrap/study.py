@@ -1,4 +1,4 @@
-"""The bootstrap lab's settings and simulation: four models, each measured in two ways."""
+"""The lab's settings and simulation: four models, each measured in two ways."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -105,3 +105,8 @@ def simulate(settings: BootstrapSettings) -> Iterator[Progress[Study]]:
 def data_set_seed(seed: int, index: int) -> int:
     """Each data set has its own resamples. Users' seeds stop at 2³², so these never collide."""
     return seed + (index << 32)
+
+
+def in_order(study: Study) -> tuple[Floats, Floats]:
+    order = np.argsort(study.data.x.ravel(), kind="stable")
+    return study.data.x.ravel()[order], study.data.y.ravel()[order]

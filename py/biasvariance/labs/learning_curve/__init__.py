@@ -1,33 +1,31 @@
 """Training and validation error against the size of the training set, and how to read them."""
 
-from collections.abc import Callable
-from typing import NamedTuple
-
 import numpy as np
-from numpy.typing import ArrayLike
 
-from biasvariance.arrays import Flags, Floats
-from biasvariance.evaluation.decomposition import TEST_POINTS, Decomposition
-from biasvariance.evaluation.polynomial_grid import polynomial_grid
-from biasvariance.evaluation.spread import Spread, first_lowest, spread
-from biasvariance.experiment.figure import Axis, Band, Figure, Line, Mark, Points, Rule
+from biasvariance.evaluation.spread import first_lowest, spread
 from biasvariance.experiment.lab import Lab, Preset
 from biasvariance.experiment.result import Column, Quantity, Result, Table
-from biasvariance.labs.learning_curve_study import (
-    FOLDS,
+from biasvariance.labs.learning_curve.figures import (
+    fits_figure,
+    folds_figure,
+    learning_figure,
+    model_name,
+    terms_figure,
+)
+from biasvariance.labs.learning_curve.study import (
     LADDERS,
     SIZES,
+    Curves,
     LearningCurveSettings,
     Study,
+    curves_at,
     simulate,
 )
 from biasvariance.models.catalogue import MODELS
-from biasvariance.populations.curves import CURVES
 
 GOOD_SHARE = 0.25  # A fit is good if bias² + variance is at most this share of the noise,
 GOOD_ERROR = 0.005  # or at most this.
 WORTHWHILE = 0.6  # A remedy must leave at most this share of bias² + variance.
-SIZE_AXIS = Axis("training points", SIZES[0], SIZES[-1], log=True)
 UNSETTLED = (
     "At {n} points the mean validation error has not settled: the worst of {sets_fitted} sets "
     "supplies {worst_share} of it. The median, {validation_mse_median}, is the steadier figure."
@@ -38,21 +36,9 @@ UNRESOLVED = (
 )
 
 
-class Curves(NamedTuple):
-    """One level of flexibility, along the sizes."""
-
-    train: Spread
-    validation: Spread
-    bias2: Floats
-    bias2_error: Floats
-    variance: Floats
-    variance_error: Floats
-    bias_resolved: Flags
-
-
 def present(settings: LearningCurveSettings, study: Study) -> Result:
     level = settings.flexibility - 1
-    curves = _curves(study, level)
+    curves = curves_at(study, level)
     tables = {"curve": _table(settings, study, curves), "folds": _folds_table(study, level)}
     headline = ("train_mse", "validation_mse", "bias2", "variance", "noise")
     errors = study.by_size[study.here].test_mse.value
@@ -73,27 +59,12 @@ def present(settings: LearningCurveSettings, study: Study) -> Result:
         quantities,
         tables,
         [
-            _learning_figure(settings, study, curves),
-            _terms_figure(settings, study, curves),
-            _folds_figure(settings, study, curves),
-            _fits_figure(settings, study),
+            learning_figure(settings, study, curves),
+            terms_figure(settings, study, curves),
+            folds_figure(settings, study, curves),
+            fits_figure(settings, study),
         ],
         [UNSETTLED] * (not settled[study.here]) + [UNRESOLVED] * (not curves.bias_resolved.all()),
-    )
-
-
-def _curves(study: Study, level: int) -> Curves:
-    def along_sizes(pick: Callable[[Decomposition], ArrayLike]) -> Floats:
-        return np.array([pick(at) for at in study.by_size])[..., level].T
-
-    return Curves(
-        Spread(*along_sizes(lambda at: at.train_spread)),
-        Spread(*along_sizes(lambda at: at.test_spread)),
-        along_sizes(lambda at: at.bias2.value),
-        along_sizes(lambda at: at.bias2.error),
-        along_sizes(lambda at: at.variance.value),
-        along_sizes(lambda at: at.variance.error),
-        along_sizes(lambda at: at.bias_resolved) > 0,
     )
 
 
@@ -112,7 +83,7 @@ def _table(settings: LearningCurveSettings, study: Study, curves: Curves) -> Tab
         "variance_error": Column("± variance", curves.variance_error),
         "noise": Column("Noise", np.full(len(study.sizes), study.by_size[0].noise)),
     }
-    title = f"Every size: {_name(settings)} (± is the Monte Carlo error)"
+    title = f"Every size: {model_name(settings)} (± is the Monte Carlo error)"
     return Table(title, columns, current=study.here)
 
 
@@ -180,104 +151,6 @@ def _reading(
         knob = MODELS[settings.model].knob
         reading += f" With the points you have, {knob} = {{best_value}} gives {{best_mse}}."
     return f"{shape}: {' or '.join(remedies) or 'try another model'}", reading
-
-
-def _name(settings: LearningCurveSettings) -> str:
-    model, value = MODELS[settings.model], LADDERS[settings.model].knobs[settings.flexibility - 1]
-    return f"{model.title.lower()}, {model.knob} = {value:g}"
-
-
-def _error_axis(settings: LearningCurveSettings) -> Axis:
-    """Fixed by the noise alone, so that it holds still as the model changes."""
-    return Axis("mean squared error", 0, max(0.5, 3 * settings.sigma * settings.sigma))
-
-
-def _guides(settings: LearningCurveSettings) -> list[Mark]:
-    return [
-        Rule("x", settings.n, "current", f"n = {settings.n}"),
-        Rule("y", settings.sigma * settings.sigma, "noise", "noise"),
-    ]
-
-
-def _learning_figure(settings: LearningCurveSettings, study: Study, curves: Curves) -> Figure:
-    sizes, train, validation = study.sizes, curves.train, curves.validation
-    return Figure(
-        f"Learning curves: {_name(settings)}",
-        SIZE_AXIS,
-        _error_axis(settings),
-        [
-            Band(sizes, train.low, train.high, "train"),
-            Band(sizes, validation.low, validation.high, "validation", "80% of sets"),
-            *_guides(settings),
-            Line(sizes, train.mean, "train", "train"),
-            Line(sizes, validation.median, "validation", "median", style="thin"),
-            Line(sizes, validation.mean, "validation", "validation"),
-        ],
-    )
-
-
-def _terms_figure(settings: LearningCurveSettings, study: Study, curves: Curves) -> Figure:
-    sizes = study.sizes
-    return Figure(
-        "The true bias², variance and noise",
-        SIZE_AXIS,
-        Axis("squared error", 1e-5, 10, log=True),
-        [
-            *_guides(settings),
-            *_theory(settings, sizes.astype(np.float64)),
-            Line(sizes, curves.bias2, "bias", "bias²", style="faint"),
-            Line(sizes, np.where(curves.bias_resolved, curves.bias2, np.nan), "bias"),
-            Line(sizes, curves.variance, "variance", "variance"),
-        ],
-    )
-
-
-def _theory(settings: LearningCurveSettings, sizes: Floats) -> list[Mark]:
-    """The variance that theory gives for large n, where it gives one."""
-    value = int(LADDERS[settings.model].knobs[settings.flexibility - 1])
-    if settings.model == "polynomial":
-        grid = polynomial_grid(CURVES[settings.target])
-        variance = grid.variance_times_n(value, settings.sigma) / sizes
-    elif settings.model == "knn":
-        variance = settings.sigma * settings.sigma / np.minimum(value, sizes)
-    else:
-        return []
-    return [Line(sizes, variance, "theory", "theory")]
-
-
-def _folds_figure(settings: LearningCurveSettings, study: Study, curves: Curves) -> Figure:
-    sizes = study.folds.sizes
-    train, validation = (errors[:, settings.flexibility - 1] for errors in study.folds[1:])
-    known = slice(study.here + 1)
-    return Figure(
-        f"What {FOLDS} folds of one data set would have said",
-        Axis("training points", 0, settings.n, whole=True),
-        _error_axis(settings),
-        [
-            Band(sizes, train.min(axis=1), train.max(axis=1), "train"),
-            Band(sizes, validation.min(axis=1), validation.max(axis=1), "validation", "all folds"),
-            Line(study.sizes[known], curves.validation.median[known], "truth", style="thin"),
-            Points(study.sizes[known], curves.validation.median[known], "truth", "true median"),
-            Line(sizes, train.mean(axis=1), "train", "train"),
-            Line(sizes, validation.mean(axis=1), "validation", "validation"),
-        ],
-    )
-
-
-def _fits_figure(settings: LearningCurveSettings, study: Study) -> Figure:
-    curve, now = CURVES[settings.target], study.by_size[study.here]
-    x, fits = curve.midpoints(TEST_POINTS), now.shown_fits[settings.flexibility - 1].T
-    return Figure(
-        f"{len(fits)} fits, each to its own {settings.n} points",
-        Axis("input x", curve.low, curve.high),
-        Axis("response y", *curve.view),
-        [
-            Line(x, fits, "fit", style="faint"),
-            Line(x, curve.f(x), "truth", "truth"),
-            Line(x, fits[0], "train", "its fit", style="thin"),
-            Points(study.data.x.ravel(), study.data.y.ravel(), "train", "the one data set"),
-        ],
-    )
 
 
 LAB = Lab(

@@ -1,4 +1,4 @@
-"""The `dimensions` lab's simulation: both models at every number of inputs and several sizes."""
+"""The lab's settings and simulation: both models at every number of inputs and several sizes."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -7,9 +7,12 @@ import numpy as np
 
 from biasvariance.arrays import Floats
 from biasvariance.evaluation.moments import Moments
+from biasvariance.experiment import common
 from biasvariance.experiment.lab import Progress
+from biasvariance.experiment.parameters import Real, Seed, Whole
+from biasvariance.experiment.settings import Settings
 from biasvariance.models.neighbours import nearest_in_prefixes
-from biasvariance.populations.cube import MOST_INPUTS, CubePopulation, cube_points
+from biasvariance.populations.cube import MOST_INPUTS, TRUTHS, CubePopulation, cube_points
 from biasvariance.streams import stream
 
 SIZES = (30, 50, 100, 200, 400, 800)
@@ -17,6 +20,40 @@ MOST_NEIGHBOURS = SIZES[0]
 LINEAR = 0  # Models are numbered by K, with the linear model before them.
 TEST_X = (2 * np.arange(40) + 1) / 40 - 1
 EDGE_POINTS = 4000
+
+
+class DimensionsSettings(Settings):
+    d = Whole(
+        10,
+        1,
+        MOST_INPUTS,
+        "Inputs d",
+        "How many inputs the models are given. Only the first affects the response.",
+        view=True,
+    )
+    n = common.n(100, SIZES[0], SIZES[-1])
+    target = common.target({name: truth.formula for name, truth in TRUTHS.items()})
+    share = Real(
+        0.1,
+        0.01,
+        1.0,
+        "Share of data",
+        "The share of the data that a cubic neighbourhood must hold.",
+        step=0.01,
+        view=True,
+    )
+    k = Whole(
+        5,
+        1,
+        MOST_NEIGHBOURS,
+        "Neighbours K",
+        "A fixed K, drawn beside the K that is best at each d.",
+        view=True,
+        folded=True,
+    )
+    sigma = common.sigma(folded=True)
+    sets = common.sets(30, 300)
+    seed = Seed()
 
 
 class Study(NamedTuple):
@@ -42,7 +79,9 @@ def scoring_inputs(seed: int, index: int) -> Floats:
     return at
 
 
-def study(population: CubePopulation, n: int, sets: int, seed: int) -> Iterator[Progress[Study]]:
+def simulate(settings: DimensionsSettings) -> Iterator[Progress[Study]]:
+    population = CubePopulation(TRUTHS[settings.target], settings.sigma)
+    n, sets, seed = settings.n, settings.sets, settings.seed
     sizes = sorted({*SIZES, n})
     truth, noise = population.truth.f(TEST_X), population.sigma * population.sigma
     points = cube_points(stream(seed, "neighbourhood"), EDGE_POINTS)
@@ -86,3 +125,7 @@ def _neighbours(x: Floats, y: Floats, at: Floats, sizes: list[int]) -> Iterator[
         distances += gaps
         rows = nearest_in_prefixes(distances.copy(), MOST_NEIGHBOURS, sizes)
         yield np.cumsum(y[rows.swapaxes(1, 2)], axis=1) / ks
+
+
+def linear_floor(settings: DimensionsSettings) -> float:
+    return settings.sigma * settings.sigma + TRUTHS[settings.target].beyond_lines
