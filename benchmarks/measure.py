@@ -12,6 +12,7 @@ import browsers
 
 REPEATS = 5
 ENOUGH = 6.0  # Seconds. Work that has already taken this long is not repeated again.
+BRIEF, MOST_REPEATS = 1.5, 25  # Brief work is noisy, so it is repeated for this many seconds.
 MEGABYTE = 1e6
 PROBES = Path(__file__).with_name("probes.js")
 
@@ -19,7 +20,7 @@ PROBES = Path(__file__).with_name("probes.js")
 def median(sample):
     """The median of `sample(repeat)`, a time in seconds. Each repeat should use new draws."""
     times = []
-    while len(times) < REPEATS and sum(times) < ENOUGH:
+    while len(times) < MOST_REPEATS and sum(times) < (ENOUGH if len(times) < REPEATS else BRIEF):
         times.append(sample(len(times)))
     return statistics.median(times)
 

@@ -1,13 +1,10 @@
 // Measurements taken inside the page, so that the driver's round trips are not counted.
 (() => {
   const main = () => document.querySelector("main");
+  // An urgent task, posted from a frame, runs straight after that frame's painting.
   const painted = () =>
     new Promise((resolve) =>
-      requestAnimationFrame(() => {
-        const { port1, port2 } = new MessageChannel();
-        port1.onmessage = resolve;
-        port2.postMessage(null);
-      }),
+      requestAnimationFrame(() => scheduler.postTask(resolve, { priority: "user-blocking" })),
     );
   const changed = (target, options, wanted = () => true) =>
     new Promise((resolve) => {

@@ -45,25 +45,33 @@ def cell(times, percentile, goal):
     return f"{time:.0f} ms" if time <= goal else f"**{time:.0f} ms**"
 
 
+def longest_task(page):
+    """Since the last call. Browsers report only those of 50 ms or more."""
+    return cell(page.evaluate("probes.takeLongTasks()"), 100, 50).replace("–", "under 50 ms")
+
+
 def report(chosen, browser, address):
     page = measure.open_page(browser, address)
+    page.get_by_text("Saved on this device").wait_for()  # The last part of starting up.
     devtools = page.context.new_cdp_session(page)
     rows = []
     for lab in chosen:
         page.evaluate("probes.takeLongTasks()")
         browsers.visit(page, f"#{lab.id}")
+        opening = longest_task(page)
         sweeps = [time for name in sliders(lab, view=True) for time in slide(page, name, SWEEP)]
         nudges = nudge_each(page, lab, seed=1)
         browsers.settle(page)
-        longest = cell(page.evaluate("probes.takeLongTasks()"), 100, 50).replace("–", "under 50 ms")
+        longest = longest_task(page)
         devtools.send("Emulation.setCPUThrottlingRate", {"rate": 4})
         throttled = nudge_each(page, lab, seed=2)
         devtools.send("Emulation.setCPUThrottlingRate", {"rate": 1})
         browsers.settle(page)
-        cells = [cell(sweeps, 95, 33), cell(nudges, 50, 100), cell(throttled, 50, 400), longest]
-        rows.append([f"`{lab.id}`", *cells])
-    rows.append(["Goal", "33 ms", "100 ms", "400 ms", "50 ms"])
-    header = ["Lab", "Along a sweep", "Other sliders", "Those, CPU 4× slower", "Longest task"]
+        cells = [cell(sweeps, 95, 33), cell(nudges, 50, 100), cell(throttled, 50, 400)]
+        rows.append([f"`{lab.id}`", *cells, longest, opening])
+    rows.append(["Goal", "33 ms", "100 ms", "400 ms", "50 ms", "50 ms"])
+    header = ["Lab", "Along a sweep", "Other sliders", "Those, CPU 4× slower"]
+    header += ["Longest task, sliding", "Longest task, opening"]
     memory = f"Memory after all of that: {measure.page_megabytes(page):.0f} MB (goal: 300 MB).\n"
     page.context.close()
     return [measure.markdown("Sliders", header, rows), memory]

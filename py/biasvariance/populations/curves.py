@@ -66,11 +66,15 @@ class CurvePopulation(NamedTuple):
         self, seed: int, sizes: Sequence[int], sets: int, block: int, purpose: str = "train"
     ) -> Iterator[list[Sample]]:
         """Yield what `samples` would for each of the `sizes`, from one draw of the largest."""
-        n = max(sizes)
-        for index, first in enumerate(range(0, sets, SETS_PER_DRAW)):
-            shares = stream(seed, f"{purpose} inputs", index).random((n, SETS_PER_DRAW))
-            noise = stream(seed, f"{purpose} noise", index).standard_normal((n, SETS_PER_DRAW))
-            wanted = min(SETS_PER_DRAW, sets - first)
+        n, step = max(sizes), max(block // SETS_PER_DRAW, 1) * SETS_PER_DRAW
+        shape = n, SETS_PER_DRAW
+        for first in range(0, sets, step):
+            wanted = min(step, sets - first)
+            draws = [at // SETS_PER_DRAW for at in range(first, first + wanted, SETS_PER_DRAW)]
+            shares = np.hstack([stream(seed, f"{purpose} inputs", i).random(shape) for i in draws])
+            noise = np.hstack(
+                [stream(seed, f"{purpose} noise", i).standard_normal(shape) for i in draws]
+            )
             for start in range(0, wanted, block):
                 chosen = slice(start, min(start + block, wanted))
                 yield [self._sample(shares[:size, chosen], noise[:size, chosen]) for size in sizes]

@@ -128,8 +128,7 @@ class Typist:
         given = self._options.date_order
         orders = ["dmy", "mdy", "ymd"] if given == "auto" else [given]
         sample = list(islice((cell for cell in cells if not NO_VALUE.fullmatch(cell)), 20))
-        dated = [any(not np.isnan(dates.days(c, o)) for o in ("dmy", "mdy", "ymd")) for c in sample]
-        if 2 * sum(dated) <= len(sample):
+        if 2 * sum(map(dates.is_date, sample)) <= len(sample):
             return None
         distinct = [cell for cell in dict.fromkeys(cells) if not NO_VALUE.fullmatch(cell)]
         if all(map(dates.ISO.match, distinct)):

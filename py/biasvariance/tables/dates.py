@@ -20,6 +20,12 @@ WRITTEN = re.compile(
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
+def is_date(cell: str) -> bool:
+    """In any order of day, month and year."""
+    shaped = ISO.match(cell) or WRITTEN.fullmatch(cell.lower())
+    return bool(shaped) and any(not math.isnan(days(cell, o)) for o in ("dmy", "mdy", "ymd"))
+
+
 def days(cell: str, order: str) -> float:
     """NaN if it is no date. `order` applies only where the cell does not show its own."""
     try:

@@ -17,7 +17,7 @@ from biasvariance.experiment.settings import Settings, refuse_above
 from biasvariance.populations.curves import CURVES, FORMULAS, CurvePopulation, Sample
 
 SHOWN_FITS = 30
-BLOCK_WORK = 400_000  # Points × degrees fitted between pauses.
+BLOCK_WORK = 700_000  # Points × degrees fitted between pauses.
 
 
 class PolynomialSettings(Settings):
