@@ -8,6 +8,8 @@ addEventListener("unhandledrejection", ({ reason }) => crashed(reason));
 async function start({ wasm, packs, touchPoints }) {
   navigator.maxTouchPoints ??= touchPoints; // Pyodide tells an iPad by this, which workers lack.
   const python = await startPython(await WebAssembly.compile(wasm), packs);
+  // WebKit ends a worker only while it runs JavaScript. Polling this makes an endless loop do so.
+  python.setInterruptBuffer(new Uint8Array(1));
   return { FS: python.FS, receive: python.pyimport("biasvariance.worker.server").receive };
 }
 

@@ -26,7 +26,7 @@ def test_rounded_text_agrees_with_its_value(value, percent):
 
 def test_marks_land_where_their_values_say():
     line = Line([0, 5, 7, 10], [1, 10, np.nan, 100], "fit")
-    assert outlines(line) == ["M0 500 500 250M1000 0"]
+    assert outlines(line) == ["M0 500 500 250 M1000 0 "]
     assert outlines(Bars([5], [10], "bias", base=1, width=2)) == ["M400 500V250H600V500z"]
     assert outlines(Raster([[1, 1], [0, 1]], "fit")) == ["M500 0H1000V250H500zM0 250H1000V500H0z"]
 
