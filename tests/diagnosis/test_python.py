@@ -97,6 +97,21 @@ def test_a_knob_is_tried_beside_the_estimators_own_value():
     assert (found.result.verdict, found.numbers["best"]) == ("Underfitting", 9)
 
 
+def test_the_bootstrap_scores_each_fit_on_the_rows_that_it_missed():
+    fits = []
+
+    class Recording(LinearRegression):
+        def fit(self, rows, y):
+            super().fit(rows, y)
+            fits.append(np.where(np.isin(X[:, 0], rows[:, 0]), np.nan, self.predict(X)))
+            return self
+
+    found = decompose(Recording(), X, Y, rounds=60).numbers
+    assert len(fits) == 60
+    assert found["loss"] == pytest.approx(np.nanmean((fits - Y) ** 2, axis=0).mean(), rel=1e-12)
+    assert found["variance"] == pytest.approx(np.nanvar(fits, axis=0).mean(), rel=1e-10)
+
+
 def test_results_do_not_depend_on_n_jobs():
     for work, data in (
         (diagnose, {"X": X, "y": Y} | QUICK),

@@ -31,6 +31,7 @@ def bootstrap_rows(
     """Resample the rows in `pool`, a group or a set of copies at a time."""
     problem, pool = fitter.problem, fitter.affordable(pool)
     scored = problem.thinned(pool if held_out is None else held_out, most_scored(problem))
+    missed_among = np.searchsorted(pool, scored) if held_out is None else None
 
     def numbered(rows: Indices) -> Training:
         """The rows' numbers stand in for their inputs, which are encoded resample by resample."""
@@ -38,7 +39,15 @@ def bootstrap_rows(
         return Training(numbers, problem.y[rows, None], None, problem.classes)
 
     def path(training: Training, _: Floats, knobs: Floats) -> Floats:
-        return fitter.fit(pool, training.weights, scored[:, None], knobs)
+        # With one column, models gain more by sharing their work at the same inputs.
+        if missed_among is None or fitter.encoding.width == 1:
+            return fitter.fit(pool, training.weights, scored[:, None], knobs)
+        seen = training.weights[missed_among] > 0
+        missed = np.argsort(seen, axis=0, kind="stable")[: max((~seen).sum(axis=0).max(), 1)]
+        predictions = np.zeros((len(knobs), *seen.shape))
+        fits = fitter.fit(pool, training.weights, scored[missed], knobs)
+        predictions[:, missed, np.arange(seen.shape[1])] = fits
+        return predictions
 
     for progress in bootstrap(
         path,
@@ -47,7 +56,7 @@ def bootstrap_rows(
         rounds=rounds,
         seed=problem.seed,
         held_out=None if held_out is None else numbered(scored),
-        scored=np.searchsorted(pool, scored) if held_out is None else None,
+        scored=missed_among,
         groups=problem.units[pool] if problem.unit_count < len(problem.y) else None,
         block=fitter.batch_size,
     ):

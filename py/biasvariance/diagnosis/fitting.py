@@ -70,9 +70,11 @@ class Fitter:
         encode, problem = self._encoder(rows, counts), self.problem
         training = Training(encode(rows[:, None]), problem.y[rows, None], counts, problem.classes)
         predictions = self.candidate.path(training, encode(at), knobs)
-        if not np.isfinite(predictions).any():
-            raise InputError("The model's predictions are all NaN or infinite.")
-        predictions = np.fmax(np.fmin(predictions, WILDEST), -WILDEST, order="C")
+        if not (np.abs(predictions) <= WILDEST).all():
+            if not np.isfinite(predictions).any():
+                raise InputError("The model's predictions are all NaN or infinite.")
+            predictions = np.fmax(np.fmin(predictions, WILDEST), -WILDEST)
+        predictions = np.ascontiguousarray(predictions, dtype=np.float64)
         return np.broadcast_to(predictions, (len(knobs), len(at), counts.shape[1]))
 
     def losses(self, jobs: Iterable[Job], knobs: Floats) -> Iterator[Floats]:

@@ -144,7 +144,8 @@ def _forests(
 
 def _by_set(trees: Trees, nodes: Indices, sets: int) -> Floats:
     """These nodes' means, as (outputs, m, sets, members)."""
-    return trees.mean.take(nodes.reshape(len(nodes), sets, nodes.shape[1] // sets), axis=1)
+    by_set = nodes.reshape(len(nodes), sets, nodes.shape[1] // sets)
+    return trees.mean.take(by_set, axis=1, mode="clip")
 
 
 def _decided(batch: Batch, means: Floats, owners: Indices) -> Floats:

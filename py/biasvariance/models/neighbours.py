@@ -23,7 +23,7 @@ def search(columns: Floats, at: Floats, count: int, scales: Floats | None = None
     first_try = 6 * count + 100
 
     def among(rows: Indices, points: Indices) -> None:
-        own = columns.take(rows, axis=1)
+        own = columns.take(rows, axis=1, mode="clip")
         for block in blocks(len(points), BLOCK_PAIRS // len(rows)):
             some = points[block]
             distances = squared_distances(own, at[some], None if scales is None else scales[some])

@@ -27,7 +27,7 @@ def tree_path(training: Training, at: Floats, knobs: Floats, *, min_leaf: float 
         answers = _answers(batch, trees, owners)
         reached = trees.descend(batch.at, batch.first_cells(owners), depths)
         for knob, nodes in zip(rising, reached, strict=True):
-            predictions[knob, :, sets] = answers.take(nodes)
+            predictions[knob, :, sets] = answers[nodes]
     return predictions
 
 
@@ -42,7 +42,7 @@ def leaf_size_path(
         for knob, min_leaf in enumerate(knobs):
             trees = grow(roots, depth, min_leaf)
             (leaves,) = trees.descend(batch.at, first_cells, [np.inf])
-            predictions[knob, :, sets] = _answers(batch, trees, owners).take(leaves)
+            predictions[knob, :, sets] = _answers(batch, trees, owners)[leaves]
     return predictions
 
 
@@ -58,7 +58,7 @@ def pruning_path(training: Training, at: Floats, knobs: Floats, *, depth: float 
         answers = _answers(batch, trees, owners)
         (leaves,) = trees.descend(batch.at, batch.first_cells(owners), [np.inf])
         for knob, stand_in in enumerate(trees.pruned(knobs)):
-            predictions[knob, :, sets] = answers.take(stand_in).take(leaves)
+            predictions[knob, :, sets] = answers[stand_in][leaves]
     return predictions
 
 

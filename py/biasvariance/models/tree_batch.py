@@ -60,7 +60,7 @@ class Batch:
         order += n * np.arange(trees)[:, None]
         present = counts > 0
         if not present.all():
-            order = order.compress(present.take(order).ravel())
+            order = order.ravel()[np.flatnonzero(present.ravel()[order])]
         x = _owned(self._x, owners, axis=1).reshape(self.features, -1)
         rows = Rows(x, y, counts.ravel() if counts.max() > 1 else None, self._repeats)
         return Level(rows, order.reshape(self.features, -1), present.sum(axis=1, dtype=np.intp))

@@ -51,18 +51,18 @@ class Trees(NamedTuple):
         """
         reached = np.tile(np.arange(self.starts[1]), len(first_cells))
         nodes, cells, depth = reached, first_cells.ravel(), 0
+        inputs, several = at.ravel(), self.feature.any()
         moving: Indices | None = None
         for wanted in depths:
             while depth < min(wanted, self.depth):
-                thresholds = self.threshold.take(nodes)
+                thresholds = self.threshold[nodes]
                 if depth % TIDY_EVERY == 0 and (inner := thresholds < np.inf).mean() < 0.6:
                     reached = _merged(reached, moving, nodes)
                     (kept,) = inner.nonzero()
-                    moving = kept if moving is None else moving.take(kept)
-                    nodes, cells = nodes.take(kept), cells.take(kept)
-                    thresholds = thresholds.take(kept)
-                rightwards = at.take(cells + self.feature.take(nodes)) > thresholds
-                nodes = self.left.take(nodes)
+                    moving = kept if moving is None else moving[kept]
+                    nodes, cells, thresholds = nodes[kept], cells[kept], thresholds[kept]
+                rightwards = inputs[cells + self.feature[nodes] if several else cells] > thresholds
+                nodes = self.left[nodes]
                 nodes += rightwards * np.intp(self.pairs(depth))
                 depth += 1
             reached = _merged(reached, moving, nodes)

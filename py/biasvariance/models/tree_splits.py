@@ -17,7 +17,7 @@ TIE = 1e-10
 BLOCK_CELLS = 32_768  # Features are scored about this many cells at a time, to stay in the cache.
 
 # One array per output. Gathering is most of the work, so counts ride along as the first one's
-# imaginary part, and gathers use mode="wrap", whose check of each index is the cheapest.
+# imaginary part.
 Residuals: TypeAlias = list[NDArray[Any]]
 
 
@@ -34,7 +34,7 @@ class Rows(NamedTuple):
 
     def values(self, features: Indices, rows: Indices) -> Floats:
         cells: Indices = features * self.x.shape[1] + rows
-        return self.x.take(cells, mode="wrap")
+        return self.x.ravel()[cells]
 
 
 class Level:
@@ -49,10 +49,10 @@ class Level:
         self.firsts: Indices = self.lasts - sizes + 1
         self.places: Indices = np.arange(order.shape[1])
 
-        counts = self._counts = None if rows.counts is None else rows.counts.take(order[0])
+        counts = self._counts = None if rows.counts is None else rows.counts[order[0]]
         self.weight: Floats = sizes.astype(np.float64) if counts is None else self._sum(counts)
         # Measured from one of its own responses, a pure node is exactly pure, whatever the offset.
-        gaps = rows.y.take(order[0], axis=1)
+        gaps = rows.y.take(order[0], axis=1, mode="clip")
         origin = gaps.take(self.firsts, axis=1)
         gaps -= origin.repeat(self.sizes, axis=1)
         shift = self._sum(gaps if counts is None else gaps * counts) / self.weight
@@ -76,7 +76,7 @@ class Level:
                 features, order = np.arange(len(scores))[block, None], self.order[block]
             else:
                 features = drawn[block].repeat(self.sizes, axis=1)
-                order = self.order.take(features * width + self.places)
+                order = self.order.ravel()[features * width + self.places]
             self._score(residuals, features, order, min_leaf, scores[block])
 
         best = np.maximum.reduceat(scores, self.firsts, axis=1)
@@ -84,13 +84,13 @@ class Level:
         good_enough = top - TIE / (self.weight * self.weight)
         feature = (best >= good_enough).argmax(axis=0)
         cells = (feature * width).repeat(self.sizes) + self.places
-        (good,) = (scores.take(cells) >= good_enough.repeat(self.sizes)).nonzero()
+        (good,) = (scores.ravel()[cells] >= good_enough.repeat(self.sizes)).nonzero()
         cuts = good.take(good.searchsorted(self.firsts))
         if drawn is not None:
             feature = drawn[feature, np.arange(len(feature))]
             cells = (feature * width).repeat(self.sizes) + self.places
         (nodes,) = ((top >= 0) & (self.impurity > 0)).nonzero()
-        return Splits(nodes, feature.take(nodes), cuts.take(nodes), self.order.take(cells))
+        return Splits(nodes, feature.take(nodes), cuts.take(nodes), self.order.ravel()[cells])
 
     def _sum(self, values: Floats) -> Floats:
         return np.add.reduceat(values, self.firsts, axis=-1)
@@ -117,16 +117,16 @@ class Level:
     ) -> None:
         """Score a cut after each row: the share of impurity removed ÷ weight², or below 0."""
         if self.rows.counts is None:
-            sums = residuals[0].take(order, mode="wrap").cumsum(axis=1)
+            sums = residuals[0][order].cumsum(axis=1)
             left = (self.places - (self.firsts - 1.0).repeat(self.sizes))[None]
         else:
-            pairs = residuals[0].take(order, mode="wrap")
+            pairs = residuals[0][order]
             pairs.imag[:, self.firsts[1:]] -= self.weight[:-1]
             pairs = pairs.cumsum(axis=1)
             sums, left = pairs.real, pairs.imag
         np.multiply(sums, sums, out=out)
         for output in residuals[1:]:
-            sums = output.take(order, mode="wrap").cumsum(axis=1)
+            sums = output[order].cumsum(axis=1)
             out += np.multiply(sums, sums, out=sums)
 
         left[:, self.lasts] = 0.5  # No cut falls there; this only avoids dividing by 0.
@@ -175,8 +175,11 @@ class Splits(NamedTuple):
         side = np.empty(level.rows.x.shape[1], dtype=np.int8)
         side[self.rows] = (level.places > cuts).view(np.int8) + (cuts < 0).view(np.int8)
         order = level.order[:1] if last else level.order
-        sides = side.take(order, mode="wrap").ravel()
-        halves = [order.compress(sides == which).reshape(len(order), -1) for which in (0, 1)]
+        sides = side[order].ravel()
+        halves = [
+            order.ravel()[np.flatnonzero(sides == which)].reshape(len(order), -1)
+            for which in (0, 1)
+        ]
         left_sizes = self.cuts + 1 - level.firsts.take(self.nodes)
         sizes = np.concatenate([left_sizes, level.lasts.take(self.nodes) - self.cuts])
         return Level(level.rows, np.concatenate(halves, axis=1), sizes)

@@ -162,7 +162,7 @@ def _head(rows: Iterator[Row], header_row: int | None) -> tuple[list[int], list[
 
 
 def _stripped(row: Row) -> Row:
-    return Row(row.number, [cell.strip() for cell in row.cells])
+    return Row(row.number, list(map(str.strip, row.cells)))
 
 
 def _name(cell: str) -> str:

@@ -16,7 +16,7 @@ from biasvariance.tables.sheet import quoted
 
 # A table has too few accents to tell one national code page from another, so only the commonest is
 # tried, and a note says so.
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 WESTERN = "Read as Western European text. If letters look wrong, name its encoding (--encoding)."
 LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
