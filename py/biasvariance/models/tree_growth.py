@@ -51,7 +51,7 @@ class Trees(NamedTuple):
         """
         reached = np.tile(np.arange(self.starts[1]), len(first_cells))
         nodes, cells, depth = reached, first_cells.ravel(), 0
-        inputs, several = at.ravel(), self.feature.any()
+        inputs, several = at.ravel(), self.feature.any()  # Splits on feature 0 need no offset.
         moving: Indices | None = None
         for wanted in depths:
             while depth < min(wanted, self.depth):

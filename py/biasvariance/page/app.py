@@ -1,6 +1,5 @@
 """Binds the page's events to the current view. PyScript imports this to start."""
 
-import gc
 from collections.abc import Callable
 from importlib import import_module
 from importlib.util import find_spec
@@ -83,6 +82,3 @@ when("resize", window)(reporting(on_resize))
 when("beforeprint", window)(reporting(on_print))
 when("afterprint", window)(reporting(on_print))
 reporting(navigate)(None)
-# The modules stay for good, so collections need not walk through them and stall a drag.
-gc.freeze()
-gc.enable()

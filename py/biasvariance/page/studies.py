@@ -64,18 +64,16 @@ async def _run(
     redraw_at = began + first_redraw
     for done, estimate in lab.simulate(settings.simulated()):
         now = monotonic()
-        nearly_done = (now - began) * (1 - done) <= SLICE * done
-        draw = on_estimate and estimate and now > redraw_at and not nearly_done
-        if not draw and now < resumed + SLICE:
-            continue
-        if on_progress:
-            on_progress(done)
         if now > resumed + SLICE:
+            if on_progress:
+                on_progress(done)
             await turns.handled()
-        if draw and on_estimate and estimate:
+            resumed = monotonic()
+        nearly_done = (now - began) * (1 - done) <= SLICE * done
+        if on_estimate and estimate and now > redraw_at and not nearly_done:
             on_estimate(estimate())
             await turns.painted()
-            redraw_at = math.inf if REDUCED_MOTION.matches else monotonic() + REDRAW
-        resumed = monotonic()
+            resumed = monotonic()
+            redraw_at = math.inf if REDUCED_MOTION.matches else resumed + REDRAW
     assert estimate
     return estimate()

@@ -8,7 +8,7 @@ import numpy as np
 from biasvariance.arrays import Flags, Floats
 from biasvariance.evaluation import gaussian_theory
 from biasvariance.evaluation.gaussian_theory import Theory
-from biasvariance.evaluation.spread import Spread, spread
+from biasvariance.evaluation.spread import Spread, bias_resolved, spread
 from biasvariance.experiment.lab import Progress
 from biasvariance.labs.double_descent import one_input
 from biasvariance.labs.double_descent.settings import DescentSettings
@@ -44,8 +44,8 @@ class Study(NamedTuple):
     @property
     def bias_resolved(self) -> Flags:
         """Whether bias² stands clear of what averaging leaves in it, along β's one direction."""
-        excess = self.measured.variance / (self.sets * np.arange(1.0, FEATURES + 1))
-        return self.measured.bias2 >= 5 * excess
+        along_beta = self.measured.variance / np.arange(1.0, FEATURES + 1)
+        return bias_resolved(self.measured.bias2, along_beta, self.sets)
 
 
 def simulate(settings: DescentSettings) -> Iterator[Progress[Study]]:

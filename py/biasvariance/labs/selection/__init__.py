@@ -67,7 +67,6 @@ def _comparison(settings: SelectionSettings, study: Study) -> Result:
     }
     by_size = _by_test_size(settings, study)
     optimism = np.array([by_size.columns[name].values for name in ("test", "validation")])
-    settled = fresh.settled[ON_TEST] or fresh.mean[ON_TEST] < ROUNDING
     return Result(
         *_reading(top, too_low),
         quantities,
@@ -77,7 +76,7 @@ def _comparison(settings: SelectionSettings, study: Study) -> Result:
             figures.by_candidates(settings, study.median_optimism),
             figures.by_test_size(settings, study.sizes, optimism),
         ],
-        [] if settled else [UNSETTLED],
+        [] if fresh.settled[ON_TEST] else [UNSETTLED],
     )
 
 

@@ -1,6 +1,5 @@
 """Runs every lab on this device, against the default results that CPython wrote into the page."""
 
-import asyncio
 import math
 import re
 
@@ -10,7 +9,7 @@ from biasvariance import labs
 from biasvariance.drawing import markup
 from biasvariance.drawing.numbers import rounded
 from biasvariance.experiment.address import Address
-from biasvariance.page import studies
+from biasvariance.page import studies, turns
 from biasvariance.page.view import MAIN, View
 
 TOLERANCE = 1e-12
@@ -28,7 +27,7 @@ class CheckView(View):
         for name in labs.texts():
             _, count, gap = MAIN.querySelector(f'[data-checks="{name}"]').cells
             count.textContent, gap.textContent = "", "running…"
-            await asyncio.sleep(0)
+            await turns.handled()
             built = document.querySelector(f'noscript[data-view="{name}"]').textContent
             expected, found = dict(NUMBER.findall(built)), await _numbers_here(name)
             gaps[name] = max(_gap(found.get(key), expected.get(key)) for key in found | expected)
@@ -49,7 +48,7 @@ async def _numbers_here(name: str) -> dict[str, str]:
     result = lab.present(settings, await studies.study(lab, settings))
     html = [markup.quantities_html(result, headline=headline) for headline in (True, False)]
     for key, table in result.tables.items():
-        await asyncio.sleep(0)
+        await turns.handled()
         html += markup.rows_html(key, table)
     return dict(NUMBER.findall("".join(html)))
 
